@@ -1,0 +1,31 @@
+name: tabmc
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - pip
+  - quarto=1.9.38
+  - font-ttf-noto-cjk=2.004
+  - pip:
+      - fonttools==4.69.1
+      - gymnasium==1.4.0
+      - jinja2==3.1.6
+      - jsonschema==4.26.0
+      - matplotlib==3.11.2
+      - numba==0.68.1
+      - numpy==2.5.5
+      - pandas==3.1.2
+      - pillow==13.0.0
+      - ruamel.yaml==0.19.1
+      - scipy==1.18.1
+      - seaborn==0.13.2
+      - snakemake==9.27.2
+      - snakemake-executor-plugin-slurm==2.8.0
+      # For working on the project
+      - hypothesis==6.177.3
+      - mypy==2.5.0
+      - playwright==1.66.1
+      - pytest==9.2.0
+      - pytest-xdist==3.9.0
+      - ruff==0.17.8

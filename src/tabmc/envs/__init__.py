@@ -1,0 +1,1 @@
+"""Worlds: grid maps, Gymnasium tables and the small textbook examples."""

@@ -1,0 +1,91 @@
+"""The exact bias and error of first-visit and every-visit estimates of the start's value.
+
+As in Singh & Sutton (1996), an undiscounted episode is a geometric number K of loops back to
+the start, and then a last leg. The estimates depend on the world only through those two parts.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import poch
+from scipy.stats import nbinom
+
+from tabmc.arrays import Bools, Floats
+from tabmc.exact.values import accumulate, on_route
+from tabmc.mdp import MDP
+
+
+@dataclass(frozen=True)
+class Leg:
+    probability: float
+    mean: float  # of its total reward
+    variance: float
+
+
+@dataclass(frozen=True)
+class Revisits:
+    loop: Leg
+    last: Leg
+
+    @property
+    def mean_loops(self) -> float:
+        return self.loop.probability / self.last.probability
+
+    @property
+    def value(self) -> float:
+        return self.mean_loops * self.loop.mean + self.last.mean
+
+    def first_visit_mse(self, n: int) -> float:
+        from_count = self.mean_loops / self.last.probability * self.loop.mean**2
+        return (from_count + self.mean_loops * self.loop.variance + self.last.variance) / n
+
+    def every_visit_bias(self, n: int) -> float:
+        return -self.mean_loops * self.loop.mean / (n + 1)
+
+    def every_visit_mse(self, n: int) -> float:
+        """Sum over the total number k of loops in n episodes.
+
+        Given k, every way to share it among the episodes is equally likely, so that
+        E[Kᵢ⁽ᵃ⁾ Kⱼ⁽ᵇ⁾] = a! b! m(a + b) for falling powers, with m as below.
+        """
+        loops = nbinom(n, self.last.probability)
+        k = np.arange(loops.isf(1e-15) + 1)
+
+        def m(order: int) -> Floats:
+            return np.prod([k - i for i in range(order)], axis=0) / poch(n, order)
+
+        # An episode's j-th loop is part of j returns, and its last leg of K + 1.
+        uses = n * (m(2) + m(1))
+        uses_squared = n * (6 * m(4) + 12 * m(3) + 7 * m(2) + m(1)) + n * (n - 1) * (
+            m(4) + 2 * m(3) + m(2)
+        )
+        noise = n * (
+            self.loop.variance * (2 * m(3) + 3 * m(2) + m(1))
+            + self.last.variance * (2 * m(2) + 3 * m(1) + 1)
+        )
+        visits, wanted = n + k, self.mean_loops
+        miss = uses_squared / visits**2 - 2 * wanted * uses / visits + wanted**2
+        return float((loops.pmf(k) * (self.loop.mean**2 * miss + noise / visits**2)).sum())
+
+
+def revisits(mdp: MDP, policy: Floats) -> Revisits:
+    """Split the episodes of an MDP with one start state into loops and a last leg."""
+    returns = ~mdp.done & (mdp.start[mdp.next_state] > 0)
+    return Revisits(_leg(mdp, policy, returns, returns), _leg(mdp, policy, returns, mdp.done))
+
+
+def _leg(mdp: MDP, policy: Floats, returns: Bools, finishes: Bools) -> Leg:
+    """Solve for E[Gᵏ; the leg ends in `finishes`], for k = 0, 1 and 2 in turn."""
+    chances, goes_on = mdp.chances(policy), ~returns & ~mdp.done
+    moves, route = mdp.moves(chances * goes_on), on_route(mdp, policy)
+
+    def moment(gain: Floats | Bools) -> Floats:
+        return accumulate(moves, mdp.sum_by_state(chances * gain), route)
+
+    mass = moment(finishes)
+    mass_after = finishes + goes_on * mass[mdp.next_state]
+    first = moment(mdp.reward * mass_after)
+    second = moment(mdp.reward**2 * mass_after + 2 * mdp.reward * goes_on * first[mdp.next_state])
+    probability, total, squares = (float(mdp.at_start(x)) for x in (mass, first, second))
+    mean = total / probability
+    return Leg(probability, mean, squares / probability - mean**2)

@@ -1,0 +1,1 @@
+"""Tables in, pictures out. No statistics are computed here."""

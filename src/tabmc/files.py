@@ -1,0 +1,51 @@
+"""Reading what users give, writing without ever leaving half a file, and finding our own."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from tabmc.errors import InputError
+
+
+def project_root() -> Path:
+    """The folder with the Snakefile, workflow/ and report/: in the wheel, or else the checkout."""
+    package = Path(__file__).resolve().parent
+    return package / "bundle" if (package / "bundle").is_dir() else package.parent.parent
+
+
+def read_text(path: Path, max_bytes: int) -> str:
+    """A user's UTF-8 file, with any BOM removed and every line ending as a newline."""
+    try:
+        if path.stat().st_size > max_bytes:
+            raise InputError(f"{path}: larger than the limit of {max_bytes:,} bytes")
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}, line {line}: not UTF-8 text; save it as UTF-8") from None
+
+
+@contextmanager
+def atomic(path: str | Path) -> Iterator[Path]:
+    """Give a path to write to, which becomes `path` only if the block succeeds."""
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # A fixed name, so that the next attempt overwrites what a killed one left.
+    partial = path.with_name(f".partial-{path.name}")
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_if_changed(path: str | Path, content: str | bytes) -> bool:
+    """Write `content` unless the file already has it, and say whether it was written."""
+    path = Path(path)
+    data = content.encode() if isinstance(content, str) else content
+    if path.is_file() and path.read_bytes() == data:
+        return False
+    with atomic(path) as partial:
+        partial.write_bytes(data)
+    return True

@@ -1,0 +1,44 @@
+"""Hashes of source code, so that nothing made by older code passes for current."""
+
+import hashlib
+import re
+from functools import cache
+from pathlib import Path
+
+_SOURCE_ROOT = Path(__file__).parent.parent
+_IMPORT = re.compile(r"^ *from (tabmc[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+
+
+def fingerprint(*modules: str) -> str:
+    """A hash of the named modules and of all of this package that they import."""
+    digest = hashlib.sha256()
+    for module in sorted(dependencies(*modules)):
+        digest.update(f"{module}\0{_source(module)}\0".encode())
+    return digest.hexdigest()[:16]
+
+
+def dependencies(*modules: str) -> set[str]:
+    """The named modules and those that they import, found without running any of them."""
+    found: set[str] = set()
+    waiting = set(modules)
+    while waiting:
+        found |= waiting
+        waiting = {name for module in waiting for name in _imports(module)} - found
+    return found
+
+
+@cache
+def _imports(module: str) -> set[str]:
+    imported = set()
+    for origin, names in _IMPORT.findall(_source(module)):
+        imported |= {origin, *(f"{origin}.{name}" for name in re.findall(r"[a-z]\w*", names))}
+    return {name for name in imported if _path(name).is_file()}
+
+
+@cache
+def _source(module: str) -> str:
+    return _path(module).read_text(encoding="utf-8")
+
+
+def _path(module: str) -> Path:
+    return _SOURCE_ROOT / f"{module.replace('.', '/')}.py"

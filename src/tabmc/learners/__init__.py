@@ -1,0 +1,1 @@
+"""Learners, as compiled loops that read like their pseudocode."""

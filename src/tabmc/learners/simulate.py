@@ -1,0 +1,56 @@
+"""Episodes of a fixed policy, from the same rollout that the learners use."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.random import Generator
+
+from tabmc.arrays import Bools, Floats, Ints
+from tabmc.episodes import Episodes
+from tabmc.learners.compiler import kernel
+from tabmc.learners.rollout import Dynamics, Trace, dynamics, new_trace, rollout
+from tabmc.mdp import MDP
+
+_STEPS_PER_PART = 1_000_000
+
+
+def simulate(
+    mdp: MDP, policy: Floats, episodes: int, rng: Generator, max_steps: int = 100_000
+) -> Episodes:
+    parts = [vars(part) for part in simulate_in_parts(mdp, policy, episodes, rng, max_steps)]
+    return Episodes(**{name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
+
+
+def simulate_in_parts(
+    mdp: MDP, policy: Floats, episodes: int, rng: Generator, max_steps: int = 100_000
+) -> Iterator[Episodes]:
+    """The same episodes as `simulate` gives, about a million steps at a time."""
+    world, policy = dynamics(mdp), np.ascontiguousarray(policy, float)
+    while episodes > 0:
+        log = new_trace(_STEPS_PER_PART + max_steps)
+        room = min(episodes, _STEPS_PER_PART)
+        lengths, cut_off = np.empty(room, np.int64), np.empty(room, bool)
+        count, steps = _fill(world, policy, max_steps, log, lengths, cut_off, rng)
+        S, A, R, b = log
+        yield Episodes(S[:steps], A[:steps], R[:steps], b[:steps], lengths[:count], cut_off[:count])
+        episodes -= count
+
+
+@kernel
+def _fill(
+    world: Dynamics,
+    policy: Floats,
+    max_steps: int,
+    log: Trace,
+    lengths: Ints,
+    cut_off: Bools,
+    rng: Generator,
+) -> tuple[int, int]:
+    count = steps = 0
+    while count < len(lengths) and steps + max_steps <= len(log.S):
+        end = steps + max_steps
+        trace = Trace(log.S[steps:end], log.A[steps:end], log.R[steps:end], log.b[steps:end])
+        lengths[count], cut_off[count] = rollout(world, policy, 0.0, False, trace, rng)
+        steps += lengths[count]
+        count += 1
+    return count, steps

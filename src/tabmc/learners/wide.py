@@ -1,0 +1,56 @@
+"""Weights too wide for a float: a product of 5,000 ratios can be 10³⁰⁰⁰.
+
+Logarithms would also do, but they are slower, and their last bit depends on the machine.
+That bit can break a tie, after which two runs of one seed part ways.
+"""
+
+import math
+from typing import NamedTuple
+
+from tabmc.arrays import Floats
+from tabmc.learners.compiler import jitable
+
+_SHIFT = 2.0**256
+
+
+class Wide(NamedTuple):
+    """The number digits × 2^(256 × shifts)."""
+
+    digits: float
+    shifts: float = 0.0
+
+
+@jitable
+def times(weight: Wide, factor: float) -> Wide:
+    digits = weight.digits * factor
+    if digits > _SHIFT:
+        return Wide(digits / _SHIFT, weight.shifts + 1)
+    if 0 < digits < 1 / _SHIFT:
+        return Wide(digits * _SHIFT, weight.shifts - 1)
+    return Wide(digits, weight.shifts)
+
+
+@jitable
+def as_float(weight: Wide) -> float:
+    """The nearest float, which may be zero or infinite."""
+    return _shifted(weight.digits, weight.shifts)
+
+
+@jitable
+def clipped(weight: Wide, cap: float) -> Wide:
+    return Wide(cap, 0.0) if as_float(weight) > cap else weight
+
+
+@jitable
+def add_to(total: Floats, weight: Wide) -> float:
+    """C ← C + W, where `total` holds C's digits and shifts. Returns W / C."""
+    shifts = weight.shifts if total[0] == 0 else max(weight.shifts, total[1])
+    added = _shifted(weight.digits, weight.shifts - shifts)
+    total[0] = _shifted(total[0], total[1] - shifts) + added
+    total[1] = shifts
+    return added / total[0]
+
+
+@jitable
+def _shifted(digits: float, shifts: float) -> float:
+    return digits if shifts == 0 else math.ldexp(digits, 256 * int(shifts))

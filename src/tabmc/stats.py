@@ -1,0 +1,69 @@
+"""Estimates with 95% intervals."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+LEVEL = 0.95
+_TAIL = (1 - LEVEL) / 2
+
+
+class Interval(NamedTuple):
+    """An estimate and its bounds. They are infinite where the data are too few to give any."""
+
+    estimate: float
+    low: float
+    high: float
+
+    def shifted(self, by: float) -> "Interval":
+        return Interval(*(value + by for value in self))
+
+    def divided(self, by: float) -> "Interval":
+        return Interval(self.estimate / by, *sorted([self.low / by, self.high / by]))
+
+    def columns(self, name: str) -> dict[str, float]:
+        return {name: self.estimate, f"{name}_low": self.low, f"{name}_high": self.high}
+
+
+def exactly(value: float) -> Interval:
+    return Interval(float(value), float(value), float(value))
+
+
+def mean(values: ArrayLike) -> Interval:
+    """Student's t interval."""
+    x = np.asarray(values, float)
+    if len(x) < 2:
+        return Interval(float(x.mean()) if len(x) else np.nan, -np.inf, np.inf)
+    half = special.stdtrit(len(x) - 1, 1 - _TAIL) * x.std(ddof=1) / np.sqrt(len(x))
+    return Interval(float(x.mean()), float(x.mean() - half), float(x.mean() + half))
+
+
+def share(flags: ArrayLike) -> Interval:
+    """The share of true values, with the interval of Clopper and Pearson."""
+    x = np.asarray(flags, bool)
+    k, n = int(x.sum()), len(x)
+    low = special.betaincinv(k, n - k + 1, _TAIL) if k > 0 else 0.0
+    high = special.betaincinv(k + 1, n - k, 1 - _TAIL) if k < n else 1.0
+    return Interval(k / n if n else np.nan, float(low), float(high))
+
+
+def median(values: ArrayLike) -> Interval:
+    """An interval between order statistics, which holds however heavy the tails are."""
+    x = np.sort(np.asarray(values, float))
+    n = len(x)
+    trim = int((special.bdtr(np.arange(n), n, 0.5) <= _TAIL).sum())
+    padded = np.concatenate([[-np.inf], x, [np.inf]])
+    centre = float(np.median(x)) if n else np.nan
+    return Interval(centre, float(padded[trim]), float(padded[n + 1 - trim]))
+
+
+def ratio_of_means(above: ArrayLike, below: ArrayLike) -> Interval:
+    """For paired values that are not negative, by the delta method."""
+    x, y = np.asarray(above, float), np.asarray(below, float)
+    if not y.any():
+        return Interval(np.nan, -np.inf, np.inf)
+    ratio = float(x.mean() / y.mean())
+    _, low, high = mean((x - ratio * y) / y.mean()).shifted(ratio)
+    return Interval(ratio, max(low, 0.0), high)
