@@ -96,7 +96,8 @@ def weighted(sample: Sample) -> Floats:
 
 def per_decision(sample: Sample) -> Floats:
     """Ordinary, with each reward weighted only by the decisions that came before it."""
-    return sample.per_decision_returns.mean(axis=-1)
+    with np.errstate(invalid="ignore", over="ignore"):  # as in `weigh`
+        return sample.per_decision_returns.mean(axis=-1)
 
 
 def effective_sample_size(sample: Sample) -> Floats:
@@ -105,8 +106,9 @@ def effective_sample_size(sample: Sample) -> Floats:
 
 
 def _capped_mean(sample: Sample, log_cap: float | Floats) -> Floats:
-    log_weights = np.minimum(sample.log_weights, log_cap)
     # Average with the largest weight as the unit, so that no term overflows on the way.
+    # A return of zero adds nothing, and its weight as the unit could make the rest underflow.
+    log_weights = np.where(sample.returns == 0, -np.inf, np.minimum(sample.log_weights, log_cap))
     log_unit = np.nan_to_num(log_weights.max(axis=-1, keepdims=True), neginf=0)
     mean = (np.exp(log_weights - log_unit) * sample.returns).mean(axis=-1)
     return scaled(mean, log_unit[..., 0])
@@ -136,8 +138,12 @@ def visits_to(state: int, episodes: Episodes) -> Visits:
 
 
 def first_visit(visits: Visits) -> Floats:
-    return visits.first.sum(axis=-1) / (visits.count > 0).sum(axis=-1)
+    """The mean return after first visits; NaN without any."""
+    with np.errstate(invalid="ignore"):
+        return visits.first.sum(axis=-1) / (visits.count > 0).sum(axis=-1)
 
 
 def every_visit(visits: Visits) -> Floats:
-    return visits.total.sum(axis=-1) / visits.count.sum(axis=-1)
+    """The mean return after all visits; NaN without any."""
+    with np.errstate(invalid="ignore"):
+        return visits.total.sum(axis=-1) / visits.count.sum(axis=-1)

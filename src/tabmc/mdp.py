@@ -150,6 +150,12 @@ class MDP:
         )
 
 
+def check_share(name: str, value: float) -> None:
+    """Refuse a discount or a probability outside [0, 1], or NaN."""
+    if not 0 <= value <= 1:
+        raise InputError(f"{name} must be from 0 to 1, not {value}")
+
+
 def distances(moves: sparse.sparray, sources: Bools) -> Floats:
     """The fewest moves from any of `sources` to each state, or infinity."""
     return dijkstra(moves, indices=np.flatnonzero(sources), unweighted=True, min_only=True)

@@ -4,9 +4,10 @@ import argparse
 import sys
 from collections.abc import Sequence
 
+from tabmc.cli import solve
 from tabmc.errors import InputError
 
-COMMANDS = ()
+COMMANDS = (solve,)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

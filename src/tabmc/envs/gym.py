@@ -56,7 +56,9 @@ def _with_layout(mdp: MDP, env: Any) -> World:
         case "FrozenLakeEnv":
             rows = (b"".join(row).decode() for row in env.desc)
             cells = tuple(row.replace("F", ".").replace("H", "C") for row in rows)
-            return World(mdp, cells, ("left", "down", "right", "up"))
+            # Where G cannot be reached, the best-paid ending is a hole.
+            goal = mdp.done & (env.desc.ravel()[mdp.next_state] == b"G")
+            return World(replace(mdp, goal=goal), cells, ("left", "down", "right", "up"))
         case "CliffWalkingEnv":
             kind = np.where(mdp.reachable, ".", "C")
             kind[mdp.start > 0] = "S"

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
+from itertools import pairwise
 from pathlib import Path
 
 from tabmc.errors import InputError
@@ -26,11 +27,12 @@ def parse_map(text: str, source: str = "map", legend: str = "") -> Map:
     """Read a map as people type it. `source` names it in errors."""
     meaning = {s: s for s in SYMBOLS} | {s.lower(): s for s in SYMBOLS} | _parse_legend(legend)
     blanks = "".join(c for c in _SEPARATORS if c not in meaning)
-    # Blanks at the ends of a line go unless the legend makes them cells.
-    lines = {n: line.strip(blanks) for n, line in enumerate(text.split("\n"), 1)}
+    # Blanks are cells only if the legend says so.
+    lines = {n: line.rstrip(blanks) for n, line in enumerate(text.splitlines(), 1)}
     lines = {n: line for n, line in lines.items() if line}
     size = _take_size_line(lines, meaning)
-    rows = {n: _read_row(line, meaning, blanks, f"{source}, line {n}") for n, line in lines.items()}
+    rows = _read_rows(lines, meaning, blanks, source)
+    _check_layout(lines, blanks, source)
     _check_shape(rows, size, source)
     if not any("S" in row for row in rows.values()):
         raise InputError(f"{source}: the map has no start; mark one with S")
@@ -56,24 +58,48 @@ def _parse_legend(legend: str) -> dict[str, str]:
 def _take_size_line(lines: dict[int, str], meaning: Mapping[str, str]) -> list[int]:
     """Remove a first line such as `4,6`, and return its numbers."""
     first = min(lines, default=0)
-    size = _SIZE_LINE.fullmatch(lines.get(first, ""))
+    size = _SIZE_LINE.fullmatch(lines.get(first, "").strip())
     if not size or all(digit in meaning for digit in "".join(size.groups())):
         return []
     del lines[first]
     return [int(number) for number in size.groups()]
 
 
-def _read_row(line: str, meaning: Mapping[str, str], blanks: str, place: str) -> str:
-    # Cells may stand apart, as in `S . . G`. Any other blank might be meant as a cell.
-    if len(line) > 1 and set(line[1::2]) <= set(blanks):
-        line = line[::2]
-    for column, symbol in enumerate(line, 1):
-        if symbol not in meaning:
+def _read_rows(
+    lines: Mapping[int, str], meaning: Mapping[str, str], blanks: str, source: str
+) -> dict[int, str]:
+    cells = {n: line.lstrip(blanks) for n, line in lines.items()}
+    # Cells may stand apart, as in `S . . G`, but a blank in only some rows is meant as a cell.
+    judged = [row for row in cells.values() if set(row) <= {*meaning, *blanks}] or cells.values()
+    if all(set(row[1::2]) <= set(blanks) for row in judged):
+        cells = {n: row[::2] if set(row[1::2]) <= set(blanks) else row for n, row in cells.items()}
+    for number, row in cells.items():
+        for column, symbol in enumerate(row, 1):
+            if symbol not in meaning:
+                title = ", or delete the line if it is a title" if number == min(cells) else ""
+                raise InputError(
+                    f"{source}, line {number}, cell {column}: unknown symbol {symbol!r}. "
+                    f"A map has {' '.join(SYMBOLS)}; give others a meaning with a legend, "
+                    f"such as {symbol + '=.'!r}{title}"
+                )
+    return {n: "".join(meaning[symbol] for symbol in row) for n, row in cells.items()}
+
+
+def _check_layout(lines: Mapping[int, str], blanks: str, source: str) -> None:
+    """Refuse blanks and empty lines that would move cells if they were simply left out."""
+    indent = {n: len(line) - len(line.lstrip(blanks)) for n, line in lines.items()}
+    spacing = min((below - above for above, below in pairwise(lines)), default=1)
+    for above, below in pairwise(lines):
+        if indent[above] != indent[below]:
+            deeper = max(above, below, key=indent.__getitem__)
             raise InputError(
-                f"{place}, cell {column}: unknown symbol {symbol!r}. A map has {' '.join(SYMBOLS)}"
-                f"; give others a meaning with a legend, such as {symbol + '=.'!r}"
+                f"{source}, line {deeper}: starts with more blanks than the row next to it; "
+                "delete them, or write . if they are floor"
             )
-    return "".join(meaning[symbol] for symbol in line)
+        if below - above > spacing:
+            raise InputError(
+                f"{source}, line {above + 1}: an empty line inside the map; a file holds one map"
+            )
 
 
 def _check_shape(rows: Mapping[int, str], size: list[int], source: str) -> None:

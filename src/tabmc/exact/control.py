@@ -8,7 +8,7 @@ from scipy.special import entr
 from tabmc.arrays import Bools, Floats
 from tabmc.errors import NoFiniteValue
 from tabmc.exact.values import action_values, policy_value, surely_ends
-from tabmc.mdp import MDP, distances, reach
+from tabmc.mdp import MDP, check_share, distances, reach
 from tabmc.policies import ROUNDING, first_greedy, greedy, soften, softmax, uniform
 
 _MAX_ROUNDS = 200
@@ -34,6 +34,7 @@ def solve(mdp: MDP, epsilon: float = 0.0) -> Solution:
     This is policy iteration (Sutton & Barto, sections 4.3 and 5.4). With γ = 1 it looks
     among the policies that end, since only those have a value.
     """
+    check_share("epsilon", epsilon)
     states, allowed = _playable(mdp, epsilon)
 
     def look_ahead(v: Floats) -> tuple[Floats, Floats]:

@@ -11,7 +11,7 @@ from scipy.special import poch
 from scipy.stats import nbinom
 
 from tabmc.arrays import Bools, Floats
-from tabmc.exact.values import accumulate, on_route
+from tabmc.exact.values import accumulate, check_ends, on_route
 from tabmc.mdp import MDP
 
 
@@ -70,6 +70,7 @@ class Revisits:
 
 def revisits(mdp: MDP, policy: Floats) -> Revisits:
     """Split the episodes of an MDP with one start state into loops and a last leg."""
+    check_ends(mdp, policy)
     returns = ~mdp.done & (mdp.start[mdp.next_state] > 0)
     return Revisits(_leg(mdp, policy, returns, returns), _leg(mdp, policy, returns, mdp.done))
 
@@ -87,5 +88,7 @@ def _leg(mdp: MDP, policy: Floats, returns: Bools, finishes: Bools) -> Leg:
     first = moment(mdp.reward * mass_after)
     second = moment(mdp.reward**2 * mass_after + 2 * mdp.reward * goes_on * first[mdp.next_state])
     probability, total, squares = (float(mdp.at_start(x)) for x in (mass, first, second))
+    if probability <= 0:  # the policy never comes back to the start
+        return Leg(0.0, 0.0, 0.0)
     mean = total / probability
-    return Leg(probability, mean, squares / probability - mean**2)
+    return Leg(min(probability, 1.0), mean, squares / probability - mean**2)

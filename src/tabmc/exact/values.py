@@ -8,6 +8,7 @@ from scipy import sparse
 from scipy.sparse.linalg import spsolve
 
 from tabmc.arrays import Bools, Floats
+from tabmc.errors import NoFiniteValue
 from tabmc.mdp import MDP, reach
 
 _STATES_PER_SOLVE = 50_000
@@ -36,6 +37,12 @@ def surely_ends(mdp: MDP, policy: Floats) -> Bools:
     backwards = mdp.moves(chances).T
     can_end = reach(backwards, mdp.sum_by_state(chances * mdp.done) > 0)
     return ~reach(backwards, ~can_end)
+
+
+def check_ends(mdp: MDP, policy: Floats) -> None:
+    """Refuse a policy whose episodes from the start may go on for ever."""
+    if not surely_ends(mdp, policy)[mdp.start > 0].all():
+        raise NoFiniteValue("the policy may never end an episode")
 
 
 def goal_probability(mdp: MDP, policy: Floats) -> Floats:

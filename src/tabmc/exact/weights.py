@@ -7,8 +7,9 @@ from scipy import sparse
 
 from tabmc.arrays import Floats, Ints
 from tabmc.errors import InputError
-from tabmc.exact.values import accumulate, on_route
+from tabmc.exact.values import accumulate, check_ends, on_route
 from tabmc.mdp import MDP
+from tabmc.policies import ROUNDING
 
 _NEGLIGIBLE = 1e-13  # probability under the target
 
@@ -28,7 +29,8 @@ def weight_variance(mdp: MDP, target: Floats, behaviour: Floats) -> float:
     chances = mdp.chances(target * ratios(target, behaviour))
     moves, route = mdp.moves(chances), on_route(mdp, target)
     # The series Σ Mᵏ·1 converges exactly when x = 1 + Mx has a positive solution.
-    if not (accumulate(moves, np.ones(mdp.n_states), route)[route] > 0).all():
+    # The nudge makes a radius of exactly 1 diverge too, where the equation would be singular.
+    if not (accumulate((1 + ROUNDING) * moves, np.ones(mdp.n_states), route)[route] > 0).all():
         return np.inf
     second_moment = accumulate(moves, mdp.sum_by_state(chances * mdp.done), route)
     return max(float(mdp.at_start(second_moment)) - 1, 0.0)
@@ -62,8 +64,8 @@ def weight_distribution(mdp: MDP, target: Floats, behaviour: Floats) -> WeightDi
     """Follow all episodes at once, merging those that agree in state and weight.
 
     This stays small while π/b takes few different values, as between ε-greedy policies.
-    The target must end.
     """
+    check_ends(mdp, target)
     ratio = ratios(target, behaviour).ravel()[mdp.pair]
     chance = mdp.chances(behaviour) * (ratio > 0)
     log_ratio = np.log(np.where(ratio > 0, ratio, 1))
