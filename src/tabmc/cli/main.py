@@ -4,10 +4,10 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from tabmc.cli import solve
+from tabmc.cli import evaluate, solve
 from tabmc.errors import InputError
 
-COMMANDS = (solve,)
+COMMANDS = (solve, evaluate)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

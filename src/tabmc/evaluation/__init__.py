@@ -1,0 +1,1 @@
+"""Off-policy evaluation of a log: estimates, diagnostics and a verdict."""

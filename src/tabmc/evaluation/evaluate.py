@@ -1,0 +1,92 @@
+"""What a target policy is worth according to a log, and whether to believe it."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from tabmc.estimators import weigh
+from tabmc.evaluation.diagnostics import diagnose
+from tabmc.evaluation.intervals import estimate_all, recommend
+from tabmc.evaluation.verdict import Verdict, judge
+from tabmc.logs.log import Log, read_log
+from tabmc.mdp import check_share
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """The fields are the keys of `tabmc evaluate --json`. Every number is finite or None."""
+
+    estimate: float | None  # None when the verdict is "unusable", like the next two
+    interval: tuple[float, float] | None  # 95%
+    estimator: str | None
+    verdict: Verdict
+    reasons: list[str]
+    advice: list[str]
+    gamma: float
+    episodes: int
+    steps: int
+    cut_off: int
+    ess: float
+    largest_weight_share: float
+    mean_weight: float | None
+    untried: int
+    untried_examples: list[tuple[str, str]]  # (state, action)
+    estimates: dict[str, float | None]
+    intervals: dict[str, tuple[float, float] | None]
+
+
+def evaluate_log(
+    log: str | Path,
+    target: str | Path,
+    *,
+    behaviour: str | Path | None = None,
+    gamma: float = 1.0,
+    columns: Mapping[str, str] | None = None,
+    episode_length: int | None = None,
+) -> Evaluation:
+    """Estimate the expected return of the policy in `target` from the episodes in `log`.
+
+    `behaviour` is the policy that acted, for a log without probabilities. `columns` maps roles
+    such as "state" to the log's own headings. `episode_length` divides a log that has no episode
+    ids. Raises `InputError`.
+    """
+    acted = None if behaviour is None else Path(behaviour)
+    return evaluate(read_log(Path(log), Path(target), acted, columns, episode_length), gamma)
+
+
+def evaluate(log: Log, gamma: float) -> Evaluation:
+    check_share("gamma", gamma)
+    sample = weigh(log.episodes, log.target, gamma)
+    diagnostics = diagnose(log, sample, gamma)
+    verdict, findings = judge(diagnostics)
+    results = estimate_all(log, sample, gamma)
+    estimates = {name: _finite(result.estimate) for name, result in results.items()}
+    intervals = {
+        name: (result.low, result.high) if all(map(math.isfinite, result)) else None
+        for name, result in results.items()
+    }
+    best = None if verdict == "unusable" else recommend(intervals)
+    return Evaluation(
+        estimate=estimates[best] if best else None,
+        interval=intervals[best] if best else None,
+        estimator=best,
+        verdict=verdict,
+        reasons=[finding.reason for finding in findings],
+        advice=[finding.advice for finding in findings if finding.advice],
+        gamma=gamma,
+        episodes=diagnostics.episodes,
+        steps=len(log.episodes.states),
+        cut_off=diagnostics.cut_off,
+        ess=diagnostics.ess,
+        largest_weight_share=diagnostics.largest_weight_share,
+        mean_weight=_finite(diagnostics.mean_weight),
+        untried=diagnostics.untried.count,
+        untried_examples=diagnostics.untried.examples,
+        estimates=estimates,
+        intervals=intervals,
+    )
+
+
+def _finite(number: float) -> float | None:
+    return number if math.isfinite(number) else None

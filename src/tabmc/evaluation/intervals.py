@@ -1,0 +1,60 @@
+"""The estimates of a log, with 95% intervals that allow for an episode it has not shown.
+
+To first order each estimate is a mean of one term an episode. Student's interval on those terms
+is too narrow when a rare, heavy episode is missing from the log. So each bound is taken with
+one more episode, of the largest weight and of the worst return (or the best) in the log.
+Fay and Feuer (1997) widen intervals for weighted rates in the same way.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from tabmc import estimators, stats
+from tabmc.arrays import Floats
+from tabmc.estimators import Sample, normalised, scaled
+from tabmc.evaluation.doubly_robust import doubly_robust_terms
+from tabmc.logs.log import Log
+from tabmc.policies import ROUNDING
+from tabmc.stats import Interval
+
+# The others are biased (clipped), or pay in variance for rewards that are merely far from zero.
+CANDIDATES = ("weighted", "doubly_robust")
+
+
+def estimate_all(log: Log, sample: Sample, gamma: float) -> dict[str, Interval]:
+    """By estimator. What is undefined, or too large for a float, is not finite."""
+    n = len(sample.returns)
+    cap = np.sqrt(n)
+    weights = n * normalised(sample.log_weights)
+    weighted = estimators.weighted(sample)
+    robust_terms = doubly_robust_terms(log.episodes, log.target, gamma)
+    unseen = weights.max() * (np.array([sample.returns.min(), sample.returns.max()]) - weighted)
+    # A bound may be the truth itself, as for a greedy target in a world without chance.
+    slack = ROUNDING * abs(sample.returns).max()
+
+    def around(estimate: Floats | float, terms: Floats) -> Interval:
+        if n < 2:
+            return Interval(float(estimate), -np.inf, np.inf)
+        worse, better = (stats.mean(np.append(terms, estimate + shift)) for shift in unseen)
+        return Interval(float(estimate), float(worse.low - slack), float(better.high + slack))
+
+    with np.errstate(invalid="ignore", over="ignore"):
+        return {
+            "ordinary": around(
+                estimators.ordinary(sample), scaled(sample.returns, sample.log_weights)
+            ),
+            "weighted": around(weighted, weighted + weights * (sample.returns - weighted)),
+            "per_decision": around(estimators.per_decision(sample), sample.per_decision_returns),
+            "clipped": around(
+                estimators.clipped(sample, cap),
+                scaled(sample.returns, np.minimum(sample.log_weights, np.log(cap))),
+            ),
+            "doubly_robust": around(robust_terms.mean(), robust_terms),
+        }
+
+
+def recommend(intervals: Mapping[str, tuple[float, float] | None]) -> str | None:
+    """The candidate with the narrower interval."""
+    widths = {name: ends[1] - ends[0] for name in CANDIDATES if (ends := intervals[name])}
+    return min(widths, key=widths.__getitem__, default=None)

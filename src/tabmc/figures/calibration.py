@@ -1,0 +1,36 @@
+"""How often each verdict of `tabmc evaluate` is given, and how often its interval is right."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from tabmc.figures.style import BLUE, EXACT, GREY, ORANGE, legend_below, panels
+from tabmc.stats import LEVEL
+
+_LOOKS = {"reliable": (BLUE, "o"), "doubtful": (ORANGE, "s"), "unusable": (GREY, "X")}
+
+
+def draw(table: pd.DataFrame) -> Figure:
+    figure, [[shares, coverage]] = panels(1, 2, height=3.0, sharey=True, width_ratios=[2, 3])
+    totals = table.groupby("group", sort=False)["logs"].sum()
+    y, left = np.arange(len(totals)), np.zeros(len(totals))
+    for offset, (verdict, (colour, marker)) in enumerate(_LOOKS.items(), -1):
+        rows = table[table["verdict"] == verdict].set_index("group").loc[totals.index]
+        shares.barh(y, rows["share"], height=0.66, left=left, color=colour)
+        left = left + rows["share"].to_numpy()
+        known, at = rows["intervals"].to_numpy() > 0, y + 0.22 * offset
+        coverage.hlines(
+            at[known], rows["coverage_low"][known], rows["coverage_high"][known], colour
+        )
+        coverage.plot(rows["coverage"], at, marker, color=colour, label=verdict, clip_on=False)
+    coverage.axvline(LEVEL, **EXACT, label=f"nominal {LEVEL:.0%}")
+
+    shares.set_yticks(y, [f"{group} ({logs:,})" for group, logs in totals.items()])
+    shares.set(title="Verdicts", xlabel="share of logs", ylim=(len(y) - 0.5, -0.5))
+    coverage.set(title="Intervals that hold the truth", xlabel="coverage, with its 95% interval")
+    for axes in (shares, coverage):
+        axes.set_xlim(0, 1)
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+    legend_below(figure, columns=4)
+    return figure
