@@ -48,7 +48,7 @@ def step_log_weights(episodes: Episodes, target: Floats) -> Floats:
 def weigh(episodes: Episodes, target: Floats, gamma: float = 1.0) -> Sample:
     log_weights = step_log_weights(episodes, target)
     rewards = episodes.rewards if gamma == 1 else episodes.rewards * gamma**episodes.times
-    with np.errstate(invalid="ignore"):  # ∞ − ∞, where no float could hold the answer
+    with np.errstate(invalid="ignore", over="ignore"):  # where no float could hold the answer
         per_decision_returns = episodes.totals(scaled(rewards, log_weights))
     return Sample(log_weights[episodes.last_steps], episodes.totals(rewards), per_decision_returns)
 

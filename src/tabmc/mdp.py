@@ -50,6 +50,11 @@ class MDP:
     ) -> MDP:
         """Build from `table[state][action]`, leaving out outcomes of probability zero."""
         n_actions = len(table[0])
+        for state, actions in enumerate(table):
+            if len(actions) != n_actions:
+                raise InputError(f"state {state}: {len(actions)} actions, not {n_actions}")
+        if len(start) != len(table) or not np.isclose(np.sum(start), 1):
+            raise InputError(f"the start needs {len(table)} probabilities that sum to 1")
         rows = [
             (state * n_actions + action, *outcome)
             for state, actions in enumerate(table)
@@ -63,6 +68,11 @@ class MDP:
             state, action = divmod(bad, n_actions)
             raise InputError(
                 f"state {state}, action {action}: the probabilities sum to {total[bad]:g}, not 1"
+            )
+        for bad in np.flatnonzero((next_state < 0) | (next_state >= len(table)))[:1]:
+            state, action = divmod(int(pair[bad]), n_actions)
+            raise InputError(
+                f"state {state}, action {action}: there is no next state {next_state[bad]:g}"
             )
         return cls(
             n_actions=n_actions,

@@ -11,7 +11,7 @@ ROUNDING = 1e-9
 
 def greedy(q: Floats, tolerance: float = 0.0) -> Floats:
     """Split each state's probability evenly among its best actions."""
-    q = np.where(np.isnan(q), np.finfo(float).min / 2, q)
+    q = _comparable(q)
     top = q.max(axis=-1, keepdims=True)
     best = q >= top - tolerance * (1 + np.abs(top))
     return best / best.sum(axis=-1, keepdims=True)
@@ -19,7 +19,7 @@ def greedy(q: Floats, tolerance: float = 0.0) -> Floats:
 
 def first_greedy(q: Floats) -> Floats:
     """Always take the best action with the lowest index, as `argmax` does."""
-    return np.eye(q.shape[-1])[q.argmax(axis=-1)]
+    return np.eye(q.shape[-1])[_comparable(q).argmax(axis=-1)]
 
 
 def soften(policy: Floats, epsilon: float | Floats) -> Floats:
@@ -34,3 +34,9 @@ def softmax(q: Floats, temperature: float) -> Floats:
 
 def uniform(shape: tuple[int, int]) -> Floats:
     return np.full(shape, 1 / shape[1])
+
+
+def _comparable(q: Floats) -> Floats:
+    """Finite numbers in the same order, with an action that has no value (NaN) as the worst."""
+    huge = np.finfo(float).max / 2
+    return np.nan_to_num(q, nan=-huge, neginf=-huge, posinf=huge)
