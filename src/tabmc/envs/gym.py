@@ -28,10 +28,12 @@ def gymnasium_world(settings: GymnasiumSettings) -> World:
         )
     if len(env.P) > MAX_CELLS:
         raise InputError(f"{settings.id}: {len(env.P):,} states; the limit is {MAX_CELLS:,}")
-    table = [
-        [[Outcome(*row) for row in env.P[state][action]] for action in range(len(env.P[state]))]
-        for state in range(len(env.P))
-    ]
+    table = _table(env)
+    if table != _table(_make(settings)):  # such as FrozenLake without a map
+        raise InputError(
+            f"{settings.id}: its table is drawn at random each time it is made, "
+            "so no result could be repeated; fix it in the options, such as with desc"
+        )
     mdp = MDP.from_outcomes(table, env.initial_state_distrib, settings.gamma)
     # The tables do not say which ending is success. Take the best-paid one.
     best_ending = mdp.reward[mdp.done & mdp.reachable[mdp.state]].max(initial=-np.inf)
@@ -48,6 +50,13 @@ def _make(settings: GymnasiumSettings) -> Any:
             return gymnasium.make(settings.id, **json.loads(settings.options)).unwrapped
     except Exception as error:  # an environment's constructor may raise anything
         raise InputError(f"{settings.id}: Gymnasium cannot make it: {error}") from None
+
+
+def _table(env: Any) -> list[list[list[Outcome]]]:
+    return [
+        [[Outcome(*row) for row in env.P[state][action]] for action in range(len(env.P[state]))]
+        for state in range(len(env.P))
+    ]
 
 
 def _with_layout(mdp: MDP, env: Any) -> World:

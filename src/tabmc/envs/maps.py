@@ -27,6 +27,8 @@ def parse_map(text: str, source: str = "map", legend: str = "") -> Map:
     """Read a map as people type it. `source` names it in errors."""
     meaning = {s: s for s in SYMBOLS} | {s.lower(): s for s in SYMBOLS} | _parse_legend(legend)
     blanks = "".join(c for c in _SEPARATORS if c not in meaning)
+    if '"' not in meaning:  # some programs quote every cell of a CSV file
+        text = re.sub(r'"(\d+|.)"', r"\1", text)
     # Blanks are cells only if the legend says so.
     lines = {n: line.rstrip(blanks) for n, line in enumerate(text.splitlines(), 1)}
     lines = {n: line for n, line in lines.items() if line}

@@ -1,0 +1,41 @@
+from pathlib import Path
+
+import pytest
+
+from tabmc.envs.load import load_world
+from tabmc.errors import InputError
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def test_a_built_in_name_comes_before_a_file_and_a_file_before_a_gymnasium_id():
+    for name in "article", "Taxi-v4":
+        Path(name).write_text("SG")
+    assert load_world("article").cells[-1] == "S..........G"
+    assert load_world("./article").cells == load_world("Taxi-v4").cells == ("SG",)
+
+
+def test_an_edited_map_is_read_again():
+    for row in "SG", "S.G":
+        Path("maze.txt").write_text(row)
+        assert load_world("maze.txt").cells == (row,)
+
+
+@pytest.mark.parametrize(
+    ("env", "options", "message"),
+    [
+        ("maze.txt", {}, "maze.txt: no such file"),
+        ("", {}, "no such file"),
+        ("article", {"legend": "w=#"}, "a legend applies only to a map file"),
+        ("Taxi-v4", {"legend": "w=#"}, "a legend does not apply to a Gymnasium id"),
+        ("Taxi-v4", {"slip": 0.1}, "slip does not apply to a Gymnasium id"),
+        ("article", {"slip": 10}, "slip must be from 0 to 1"),
+        ("article", {"gamma": -1}, "gamma must be from 0 to 1"),
+    ],
+)
+def test_what_cannot_apply_is_refused_and_not_ignored(env, options, message):
+    with pytest.raises(InputError, match=message):
+        load_world(env, **options)
