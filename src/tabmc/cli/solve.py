@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -87,13 +88,14 @@ def execute(options: argparse.Namespace) -> None:
         solution = solve(world.mdp, options.epsilon)
     except NoFiniteValue as error:
         raise InputError(f"{options.env}: {error}") from None
+    reaches_goal = float(world.mdp.at_start(goal_probability(world.mdp, solution.policy)))
     answer = {
         "environment": options.env,
         "gamma": options.gamma,
         "epsilon": options.epsilon,
         "slip": options.slip,
         "optimal_value": solution.value,
-        "goal_probability": float(world.mdp.at_start(goal_probability(world.mdp, solution.policy))),
+        "goal_probability": None if math.isnan(reaches_goal) else reaches_goal,
         "policy": world.arrows(solution.policy) if world.cells else None,
     }
     print(json.dumps(answer, indent=2) if options.json else _as_text(answer, world.cells))
@@ -110,6 +112,6 @@ def _as_text(answer: dict[str, Any], cells: Sequence[str]) -> str:
     return "\n".join(lines)
 
 
-def _rounded(number: float) -> str:
+def _rounded(number: float | None) -> str:
     """Seven decimals at most, which hides the solver's rounding error and the sign of a zero."""
-    return f"{round(number, 7):z.10g}"
+    return "unknown" if number is None else f"{round(number, 7):z.10g}"

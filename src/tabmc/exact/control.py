@@ -75,6 +75,7 @@ def solve_softmax(mdp: MDP, temperature: float) -> Solution:
         better = policy_value(replace(mdp, reward=mdp.reward + bonus[mdp.state]), policy)
         better[np.isnan(solution.v)] = np.nan
         if np.allclose(better, v, rtol=ROUNDING, atol=ROUNDING, equal_nan=True):
+            q[np.isnan(v)] = np.nan
             return Solution(float(mdp.at_start(v)), v, q, policy)
         v = better
     raise NoFiniteValue("at this temperature, wandering for ever earns more than it costs")

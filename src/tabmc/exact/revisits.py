@@ -11,6 +11,7 @@ from scipy.special import poch
 from scipy.stats import nbinom
 
 from tabmc.arrays import Bools, Floats
+from tabmc.errors import InputError
 from tabmc.exact.values import accumulate, check_ends, on_route
 from tabmc.mdp import MDP
 
@@ -70,6 +71,8 @@ class Revisits:
 
 def revisits(mdp: MDP, policy: Floats) -> Revisits:
     """Split the episodes of an MDP with one start state into loops and a last leg."""
+    if np.count_nonzero(mdp.start) != 1:
+        raise InputError("the exact error of first and every visits needs a single start state")
     check_ends(mdp, policy)
     returns = ~mdp.done & (mdp.start[mdp.next_state] > 0)
     return Revisits(_leg(mdp, policy, returns, returns), _leg(mdp, policy, returns, mdp.done))

@@ -9,6 +9,7 @@ from scipy.sparse.linalg import spsolve
 
 from tabmc.arrays import Bools, Floats
 from tabmc.errors import NoFiniteValue
+from tabmc.exact.absorption import total_until_exit
 from tabmc.mdp import MDP, reach
 
 _STATES_PER_SOLVE = 50_000
@@ -19,7 +20,7 @@ def policy_value(mdp: MDP, policy: Floats) -> Floats:
     chances = mdp.chances(policy)
     defined = surely_ends(mdp, policy) if mdp.gamma == 1 else np.ones(mdp.n_states, bool)
     rewards = mdp.sum_by_state(chances * mdp.reward)
-    return np.where(defined, accumulate(mdp.gamma * mdp.moves(chances), rewards, defined), np.nan)
+    return np.where(defined, _until_the_end(mdp, chances, mdp.gamma, rewards, defined), np.nan)
 
 
 def start_value(mdp: MDP, policy: Floats) -> float:
@@ -49,7 +50,7 @@ def goal_probability(mdp: MDP, policy: Floats) -> Floats:
     """The probability of ever reaching a goal, from each state."""
     chances = mdp.chances(policy)
     moves, at_once = mdp.moves(chances), mdp.sum_by_state(chances * mdp.goal)
-    return accumulate(moves, at_once, reach(moves.T, at_once > 0)).clip(0, 1)
+    return _until_the_end(mdp, chances, 1.0, at_once, reach(moves.T, at_once > 0)).clip(0, 1)
 
 
 def expected_steps(mdp: MDP, policy: Floats) -> Floats:
@@ -93,6 +94,16 @@ def accumulate(moves: sparse.sparray, gains: Floats, among: Bools) -> Floats:
     if among.any():
         inner = moves.tocsr()[among][:, among]
         x[among] = spsolve((sparse.eye_array(inner.shape[0]) - inner).tocsc(), gains[among])
+    return x
+
+
+def _until_the_end(mdp: MDP, chances: Floats, gamma: float, gains: Floats, among: Bools) -> Floats:
+    """As `accumulate`, for outcomes whose `chances` sum to 1, however rarely an episode ends."""
+    x = np.zeros(mdp.n_states)
+    if among.any():
+        leaves = mdp.sum_by_state(chances * (mdp.done | ~among[mdp.next_state]))
+        inner = gamma * mdp.moves(chances)[among][:, among]
+        x[among] = total_until_exit(inner, 1 - gamma + gamma * leaves[among], gains[among])
     return x
 
 

@@ -45,10 +45,15 @@ def spectral_radius(mdp: MDP, target: Floats, behaviour: Floats) -> float:
 
 @dataclass(frozen=True, eq=False)
 class WeightDistribution:
-    """The values that ρ takes above zero, with the behaviour's E[Gᵏ; ρ = value] for k = 0, 1, 2."""
+    """The values that ρ takes above zero, with the behaviour's E[Gᵏ; ρ = value] for k = 0, 1, 2.
+
+    The very rarest are left out. Without a cap they can carry most of the variance, so that
+    case is solved apart.
+    """
 
     weights: Floats
     moments: Floats
+    unclipped_square: float  # E[(ρG)²], taken as infinite wherever Var(ρ) is
 
     def clipped_mean(self, cap: float) -> float:
         """E[min(ρ, cap) G]: what clipped importance sampling converges to."""
@@ -57,7 +62,7 @@ class WeightDistribution:
     def clipped_variance(self, cap: float) -> float:
         """Var[min(ρ, cap) G] of one episode."""
         second = float((np.minimum(self.weights, cap) ** 2 * self.moments[:, 2]).sum())
-        return second - self.clipped_mean(cap) ** 2
+        return (second if cap < np.inf else self.unclipped_square) - self.clipped_mean(cap) ** 2
 
 
 def weight_distribution(mdp: MDP, target: Floats, behaviour: Floats) -> WeightDistribution:
@@ -88,7 +93,24 @@ def weight_distribution(mdp: MDP, target: Floats, behaviour: Floats) -> WeightDi
         state, log_weight, moments = state[matters], log_weight[matters], moments[matters]
         discount *= mdp.gamma
     log_weights, all_moments = (np.concatenate(part) for part in zip(*ended, strict=True))
-    return WeightDistribution(np.exp(log_weights), all_moments)
+    square = _unclipped_square(mdp, target, behaviour)
+    return WeightDistribution(np.exp(log_weights), all_moments, square)
+
+
+def _unclipped_square(mdp: MDP, target: Floats, behaviour: Floats) -> float:
+    """Solve for E[ρ² Gᵏ], for k = 0, 1 and 2 in turn."""
+    if weight_variance(mdp, target, behaviour) == np.inf:
+        return np.inf
+    chances, route = mdp.chances(target * ratios(target, behaviour)), on_route(mdp, target)
+
+    def moment(k: int, gain: Floats) -> Floats:
+        moves = mdp.gamma**k * mdp.moves(chances)
+        return accumulate(moves, mdp.sum_by_state(chances * gain), route)
+
+    mass_after = np.where(mdp.done, 1, moment(0, mdp.done.astype(float))[mdp.next_state])
+    first_after = np.where(mdp.done, 0, moment(1, mdp.reward * mass_after)[mdp.next_state])
+    second = moment(2, mdp.reward**2 * mass_after + 2 * mdp.gamma * mdp.reward * first_after)
+    return float(mdp.at_start(second))
 
 
 def _add(moments: Floats, reward: Floats) -> Floats:

@@ -1,0 +1,69 @@
+import numpy as np
+import pytest
+from pytest import approx
+
+from tabmc import estimators
+from tabmc.envs.examples import one_state_loop
+from tabmc.envs.grid import grid_world
+from tabmc.envs.load import load_world
+from tabmc.envs.settings import GridSettings
+from tabmc.errors import InputError, NoFiniteValue
+from tabmc.exact.revisits import revisits
+from tabmc.learners.simulate import simulate
+from tabmc.policies import uniform
+from tabmc.streams import stream
+
+ONLY_ACTION = np.ones((1, 1))
+
+
+@pytest.mark.parametrize("p", [0.0, 0.3, 0.8, 0.99])
+@pytest.mark.parametrize("n", [1, 5, 200])
+def test_the_one_state_loop_has_singh_and_suttons_closed_forms(p, n):
+    exact = revisits(one_state_loop(p), ONLY_ACTION)
+    assert exact.value == approx(1 / (1 - p))
+    assert exact.first_visit_mse(n) == approx(p / (n * (1 - p) ** 2))
+    assert exact.every_visit_bias(n) == approx(-p / ((n + 1) * (1 - p)))
+
+
+@pytest.mark.parametrize(("n", "first", "every"), [(1, 20.0, 9.0), (5, 4.0, 4.2), (20, 1.0, 1.5)])
+def test_every_visit_has_the_lower_error_only_at_first(n, first, every):
+    exact = revisits(one_state_loop(0.8), ONLY_ACTION)
+    assert (exact.first_visit_mse(n), exact.every_visit_mse(n)) == approx((first, every), abs=0.05)
+
+
+@pytest.mark.parametrize("n", [1, 3, 10])
+@pytest.mark.parametrize("world", ["article", "random"])
+def test_exact_biases_and_errors_agree_with_simulation(random_mdp, world, n):
+    mdp = load_world("article").mdp if world == "article" else random_mdp(4)
+    policy = uniform(mdp.shape)
+    exact = revisits(mdp, policy)
+    assert exact.loop.variance > 0  # which the one-state loop leaves untested
+    log = simulate(mdp, policy, 90_000, stream(0, world))
+    visits = estimators.visits_to(mdp.start.argmax(), log).batches(n)
+    first = estimators.first_visit(visits) - exact.value
+    every = estimators.every_visit(visits) - exact.value
+    for expected, draws in [
+        (0, first),
+        (exact.first_visit_mse(n), first**2),
+        (exact.every_visit_bias(n), every),
+        (exact.every_visit_mse(n), every**2),
+    ]:
+        assert draws.mean() == approx(expected, abs=4 * draws.std() / np.sqrt(len(draws)))
+
+
+def test_without_a_way_back_to_the_start_the_two_estimates_are_the_same():
+    mdp = grid_world(GridSettings(("S.G",))).mdp
+    exact = revisits(mdp, np.array([[0, 1, 0, 0], [0.5, 0.5, 0, 0], [1, 0, 0, 0]]))
+    # The only chance is in the geometric wait in the middle cell, whose variance is 2.
+    assert (exact.first_visit_mse(4), exact.every_visit_mse(4)) == approx((0.5, 0.5))
+    assert exact.every_visit_bias(4) == 0
+
+
+@pytest.mark.parametrize(
+    ("row", "error", "message"),
+    [("SSG", InputError, "single start"), ("S#G", NoFiniteValue, "never end")],
+)
+def test_a_world_that_the_formulas_do_not_cover_is_refused(row, error, message):
+    mdp = grid_world(GridSettings((row,))).mdp
+    with pytest.raises(error, match=message):
+        revisits(mdp, uniform(mdp.shape))
