@@ -7,9 +7,10 @@ from numpy.random import Generator
 
 from tabmc.arrays import Bools, Floats, Ints
 from tabmc.episodes import Episodes
+from tabmc.errors import InputError
 from tabmc.learners.compiler import kernel
 from tabmc.learners.rollout import Dynamics, Trace, dynamics, new_trace, rollout
-from tabmc.mdp import MDP
+from tabmc.mdp import MDP, reach
 
 _STEPS_PER_PART = 1_000_000
 
@@ -25,6 +26,7 @@ def simulate_in_parts(
     mdp: MDP, policy: Floats, episodes: int, rng: Generator, max_steps: int = 100_000
 ) -> Iterator[Episodes]:
     """The same episodes as `simulate` gives, about a million steps at a time."""
+    _check_policy(mdp, policy)
     world, policy = dynamics(mdp), np.ascontiguousarray(policy, float)
     while episodes > 0:
         log = new_trace(_STEPS_PER_PART + max_steps)
@@ -34,6 +36,16 @@ def simulate_in_parts(
         S, A, R, b = log
         yield Episodes(S[:steps], A[:steps], R[:steps], b[:steps], lengths[:count], cut_off[:count])
         episodes -= count
+
+
+def _check_policy(mdp: MDP, policy: Floats) -> None:
+    """The compiled loop checks nothing: it would record wrong probabilities, or never return."""
+    if policy.shape != mdp.shape:
+        raise InputError(f"the policy has shape {policy.shape}, and the world {mdp.shape}")
+    totals = policy.sum(axis=1)
+    on_route = reach(mdp.moves(mdp.chances(policy)), mdp.start > 0)
+    for state in np.flatnonzero(on_route & ~np.isclose(totals, 1))[:1]:
+        raise InputError(f"state {state}: the policy sums to {totals[state]:g}, not 1")
 
 
 @kernel

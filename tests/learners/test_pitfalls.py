@@ -1,0 +1,80 @@
+"""Each pitfall makes the mistake that it is meant to show, and no other."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from pytest import approx
+
+from tabmc.envs.load import load_world
+from tabmc.exact.values import goal_probability
+from tabmc.learners import pitfalls
+from tabmc.learners.train import train
+from tabmc.methods import OffPolicy, OnPolicy
+from tabmc.policies import first_greedy
+from tabmc.runs import COUNT, UPDATE, ZEROS
+from tabmc.streams import stream
+
+FIRST_IS_GREEDY = [[1, 0], [1, 0]]
+TWO_GREEDY_STEPS = [(0, 0, 1, 0.5), (1, 0, 2, 0.25)]
+
+
+@pytest.mark.parametrize(
+    ("method", "pitfall"), [(OnPolicy(), "improve-in-loop"), (OffPolicy(), "weight-before-test")]
+)
+def test_two_of_the_supposed_mistakes_change_nothing_at_all(method, pitfall):
+    # The backward loop never reads the policy, and W is never read after the stop.
+    mdp = load_world("article", slip=0.1).mdp
+    method = replace(method, episodes=300, exploring_starts=True, initial_q=-50)
+    right = train(mdp, method, stream(0, "article"))
+    wrong = train(mdp, replace(method, pitfall=pitfall), stream(0, "article"))
+    assert_array_equal(wrong.q, right.q)
+    assert_array_equal(wrong.weight_sums, right.weight_sums)
+
+
+def test_a_global_counter_shrinks_the_first_return_of_a_pair_met_late(learn):
+    agent, _ = learn(pitfalls.global_counter, *[[(1, 0, 1, 1)] * 2] * 3, [(2, 1, 8, 1)])
+    assert_array_equal(agent.Q, [[0, 0], [2, 0], [0, 8 / 4]])
+    assert_array_equal(agent.policy[2], [0, 1])
+
+
+def test_weighing_before_the_update_includes_an_actions_own_ratio(learn):
+    agent, _ = learn(pitfalls.weight_before_update, TWO_GREEDY_STEPS)
+    assert_array_equal(agent.C[:2, 0, 0], [8, 4])  # and not 4 and 1
+
+
+def test_weighing_before_the_update_still_stops_after_an_action_that_is_not_greedy(learn):
+    episode = [(0, 0, 5, 0.5), (1, 1, -2, 0.25)]
+    agent, _ = learn(pitfalls.weight_before_update, episode, q=FIRST_IS_GREEDY)
+    assert_array_equal(agent.Q, [[1, 0], [1, -2]])
+
+
+def test_the_on_policy_listing_takes_the_last_visits_return(learn):
+    agent, _ = learn(pitfalls.on_policy_listing, [(0, 0, 1, 1)] * 10)
+    assert agent.Q[0, 0] == approx(1)
+
+
+def test_the_on_policy_listing_credits_the_first_action_and_counts_by_state(learn):
+    agent, _ = learn(pitfalls.on_policy_listing, [(0, 1, -1, 1), (0, 0, 4, 1)], [(0, 0, 6, 1)])
+    assert_allclose(agent.Q[0], [6 / 2, 4], rtol=1e-7)
+
+
+def test_the_off_policy_listing_learns_nothing_from_an_action_that_is_not_greedy(learn):
+    episode = [(0, 0, 5, 0.5), (1, 1, 100, 0.25)]
+    agent, recorder = learn(pitfalls.off_policy_listing, episode, q=FIRST_IS_GREEDY)
+    assert_array_equal(agent.Q, FIRST_IS_GREEDY)
+    assert_array_equal(recorder.weight_sums[UPDATE, [COUNT, ZEROS]], [1, 1])
+
+
+def test_the_off_policy_listing_ignores_the_recorded_probabilities(learn):
+    agent, _ = learn(pitfalls.off_policy_listing, TWO_GREEDY_STEPS, behaviour_epsilon=0.4)
+    assert_allclose(agent.C[:2, 0, 0], [1 / 0.8**2, 1 / 0.8])
+
+
+@pytest.mark.parametrize("kind", [OnPolicy, OffPolicy])
+def test_neither_listing_learns_a_route_to_the_goal(kind):
+    mdp = load_world("article").mdp
+    run = train(mdp, kind(pitfall="listing", ties="first"), stream(0, "article"))
+    assert np.any(run.q[-1] != 0)
+    assert mdp.at_start(goal_probability(mdp, first_greedy(run.q[-1]))) == 0
