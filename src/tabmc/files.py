@@ -40,12 +40,22 @@ def atomic(path: str | Path) -> Iterator[Path]:
         partial.unlink(missing_ok=True)
 
 
+def write_file(path: str | Path, content: str | bytes) -> None:
+    with atomic(path) as partial:
+        partial.write_bytes(_as_bytes(content))
+
+
+def holds(path: str | Path, content: str | bytes) -> bool:
+    return Path(path).is_file() and Path(path).read_bytes() == _as_bytes(content)
+
+
 def write_if_changed(path: str | Path, content: str | bytes) -> bool:
     """Write `content` unless the file already has it, and say whether it was written."""
-    path = Path(path)
-    data = content.encode() if isinstance(content, str) else content
-    if path.is_file() and path.read_bytes() == data:
-        return False
-    with atomic(path) as partial:
-        partial.write_bytes(data)
-    return True
+    changed = not holds(path, content)
+    if changed:
+        write_file(path, content)
+    return changed
+
+
+def _as_bytes(content: str | bytes) -> bytes:
+    return content.encode() if isinstance(content, str) else content

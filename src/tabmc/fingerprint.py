@@ -7,6 +7,7 @@ from pathlib import Path
 
 _SOURCE_ROOT = Path(__file__).parent.parent
 _IMPORT = re.compile(r"^ *from (tabmc[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+_LIBRARY = re.compile(r"^ *(?:from|import) (\w+)", re.MULTILINE)
 
 
 def fingerprint(*modules: str) -> str:
@@ -25,6 +26,11 @@ def dependencies(*modules: str) -> set[str]:
         found |= waiting
         waiting = {name for module in waiting for name in _imports(module)} - found
     return found
+
+
+def libraries(*modules: str) -> set[str]:
+    """The top-level names that those modules import."""
+    return {name for module in dependencies(*modules) for name in _LIBRARY.findall(_source(module))}
 
 
 @cache

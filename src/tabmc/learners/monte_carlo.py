@@ -9,9 +9,10 @@ from numpy.random import Generator
 from tabmc.arrays import Floats
 from tabmc.learners.agent import Agent, Options, improve
 from tabmc.learners.compiler import jitable, kernel
-from tabmc.learners.recorder import UPDATE, Recorder, record_episode_weight, record_weight
+from tabmc.learners.recorder import Recorder, record_episode_weight, record_weight
 from tabmc.learners.rollout import Dynamics, Trace, rollout
 from tabmc.learners.wide import Wide, add_to, as_float, clipped, times
+from tabmc.runs import UPDATE
 
 Update = Callable[[Agent, Trace, int, Options, Recorder], None]
 Loop = Callable[[Dynamics, Agent, Floats, Options, Trace, Recorder, Generator], None]

@@ -7,9 +7,10 @@ Do not copy from this file. The listings are reconstructed from a damaged copy.
 from tabmc.learners.agent import Agent, Options, improve
 from tabmc.learners.compiler import jitable
 from tabmc.learners.monte_carlo import Update, average_in, note_first_visits, weigh_in
-from tabmc.learners.recorder import UPDATE, Recorder, record_weight
+from tabmc.learners.recorder import Recorder, record_weight
 from tabmc.learners.rollout import Trace
 from tabmc.learners.wide import Wide, times
+from tabmc.runs import UPDATE
 
 LISTING_DECAY = 0.9999  # what the on-policy listing multiplies ε by, after each episode
 

@@ -9,11 +9,7 @@ from tabmc.arrays import Floats, Ints
 from tabmc.learners.compiler import jitable
 from tabmc.learners.rollout import Trace
 from tabmc.learners.wide import Wide, as_float, times
-
-# The two kinds of weight: each W used in an update, and each whole episode's ρ.
-UPDATE, EPISODE = range(2)
-# What is kept of each kind.
-COUNT, ZEROS, SUM, SQUARES, LARGEST = range(5)
+from tabmc.runs import COUNT, EPISODE, LARGEST, SQUARES, SUM, ZEROS
 
 _LARGEST_RECORDED = 1e140  # so that sums of squares stay finite
 

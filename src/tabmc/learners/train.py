@@ -1,13 +1,12 @@
 """Train one learner, and keep what happened at a fixed number of checkpoints."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 from numpy.random import Generator
 
-from tabmc.arrays import Floats, Ints
+from tabmc.arrays import Ints
 from tabmc.errors import InputError
 from tabmc.learners import recipes
 from tabmc.learners.agent import new_agent
@@ -15,28 +14,11 @@ from tabmc.learners.recorder import new_recorder
 from tabmc.learners.rollout import dynamics, new_trace
 from tabmc.mdp import MDP
 from tabmc.methods import Method
+from tabmc.runs import Run
 
 CHECKPOINTS = 30
 _STEPS_PER_CALL = 20_000_000  # a compiled call cannot be interrupted, so keep it under a second
 _EPISODES_PER_CALL = 20_000
-
-
-@dataclass(frozen=True, eq=False)
-class Run:
-    """The first axis is the checkpoint, and checkpoint 0 comes before any learning.
-
-    Counts run from the start of training, except `weight_sums`, which restart at each checkpoint.
-    """
-
-    episodes: Ints
-    q: Floats
-    visits: Ints
-    steps: Ints
-    truncated: Ints
-    goals: Ints
-    reward: Floats
-    weight_sums: Floats
-    weight_histogram: Ints  # over the whole run, so it has no checkpoint axis
 
 
 def checkpoints(episodes: int) -> Ints:

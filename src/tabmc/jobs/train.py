@@ -1,0 +1,20 @@
+"""Train one seed of one arm."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from tabmc.arms import Arm
+from tabmc.envs.build import build_world
+from tabmc.errors import InputError
+from tabmc.learners.train import train
+from tabmc.runfile import write_run
+from tabmc.streams import stream
+
+
+def run(arm: Arm, seed: int, output: Path, between_calls: Callable[[], None]) -> None:
+    rng = stream(arm.base_seed, arm.environment, seed)
+    try:
+        result = train(build_world(arm.world).mdp, arm.method, rng, between_calls)
+    except InputError as error:
+        raise InputError(f"{arm.algorithm} on {arm.environment}, seed {seed}: {error}") from None
+    write_run(output, result, arm, seed)

@@ -1,0 +1,1 @@
+"""What the Snakefile needs besides rules. Nothing here is slow to import."""

@@ -1,0 +1,21 @@
+"""Thousands of jobs would each print a dozen lines. Show the progress and the errors instead."""
+
+import logging
+
+_STEPS = 20
+_ROUTINE_EVENTS = {"job_info", "job_started", "job_finished"}
+_ROUTINE_TEXT = ("Select jobs to execute", "Execute ")
+
+
+class Brief(logging.Filter):
+    def __init__(self) -> None:
+        super().__init__()
+        self.shown = -1
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        details = vars(record)
+        event = str(details.get("event", ""))
+        if event == "progress":
+            before, self.shown = self.shown, _STEPS * details["done"] // details["total"]
+            return self.shown != before
+        return event not in _ROUTINE_EVENTS and not str(record.msg).startswith(_ROUTINE_TEXT)

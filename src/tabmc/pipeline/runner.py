@@ -1,0 +1,92 @@
+"""How jobs run: training in Snakemake's threads, and all else in processes of its own.
+
+Training is compiled and lets go of the interpreter's lock. The other jobs would hold it, and
+matplotlib is not thread-safe. They fork from one server, which imports the libraries once.
+"""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+import traceback
+from importlib import import_module
+from multiprocessing.connection import Connection
+from pathlib import Path
+from types import FrameType
+
+from tabmc.arms import Arm
+from tabmc.errors import InputError
+
+_PRELOADED = ["snakemake.cli", "tabmc.jobs.summarise", "matplotlib.figure", "scipy.stats"]
+
+_interrupted = threading.Event()
+_processes = multiprocessing.get_context("forkserver")
+_processes.set_forkserver_preload(_PRELOADED)
+
+
+class JobFailed(Exception):
+    """The cause is in the message, and any traceback in the job's log."""
+
+
+def stop_on_interrupt() -> None:
+    """Let Ctrl-C reach the training threads, for which Snakemake would otherwise wait."""
+
+    def interrupt(_number: int, _frame: FrameType | None) -> None:
+        _interrupted.set()
+        raise KeyboardInterrupt
+
+    signal.signal(signal.SIGINT, interrupt)
+
+
+def train_in_thread(arm: Arm, seed: int, output: str, log: Path) -> None:
+    began = time.perf_counter()
+    try:
+        import_module("tabmc.jobs.train").run(arm, seed, Path(output), _check_interrupt)
+        with log.open("a", encoding="utf-8") as file:
+            print(f"{output}: done in {time.perf_counter() - began:.3f} s", file=file)
+    except (InputError, OSError) as error:
+        raise JobFailed(str(error)) from None
+
+
+def in_process(job: str, log: str, *arguments: object) -> None:
+    """Call `run` of the module `job` in tabmc.jobs, with its output going to `log`."""
+    receiver, sender = _processes.Pipe(duplex=False)
+    process = _processes.Process(target=_child, args=(job, log, arguments, sender))
+    process.start()
+    sender.close()
+    try:
+        while not receiver.poll(0.2):
+            _check_interrupt()
+        problem = receiver.recv()
+    except EOFError:
+        problem = f"{job} was killed, perhaps for lack of memory"
+    finally:
+        receiver.close()
+        process.kill()
+        process.join()
+    if problem:
+        raise JobFailed(problem)
+
+
+def _child(job: str, log: str, arguments: tuple[object, ...], sender: Connection) -> None:
+    began = time.perf_counter()
+    try:
+        with Path(log).open("w") as file:
+            for stream in (sys.stdout, sys.stderr):
+                os.dup2(file.fileno(), stream.fileno())
+        import_module(f"tabmc.jobs.{job}").run(*arguments)
+        print(f"{job}: done in {time.perf_counter() - began:.3f} s", flush=True)
+        sender.send("")
+    except BaseException as error:
+        expected = isinstance(error, InputError | OSError)
+        try:
+            traceback.print_exc()
+        finally:  # a full disk has no room for the log either
+            sender.send(str(error) if expected else f"{error!r}; see {log}")
+
+
+def _check_interrupt() -> None:
+    if _interrupted.is_set():
+        raise JobFailed("interrupted")

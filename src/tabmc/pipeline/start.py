@@ -1,0 +1,52 @@
+"""What happens before the first job: read the study, check it, and clear out what it dropped."""
+
+import json
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from tabmc.errors import InputError
+from tabmc.files import write_if_changed
+from tabmc.pipeline.stamps import Stamps
+from tabmc.study.load import load_study
+from tabmc.study.model import Environment, Study
+
+FORMAT = 1
+
+
+def open_study(files: Sequence[Path], overrides: Mapping[str, Any]) -> tuple[Study, Stamps]:
+    """Exits with a short message on bad settings."""
+    try:
+        study = load_study([_as_typed(file) for file in files], overrides)
+        stamps = Stamps(study.results / "work" / "stamps")
+        for name, environment in study.environments.items():
+            # Checking takes a solver, which a build with nothing to do should not have to load.
+            check = partial(_check, environment)
+            settings = environment.world, environment.states
+            stamps.write(f"environments/{name}", ["study.places"], *settings, first=check)
+        (study.results / "logs").mkdir(exist_ok=True)
+    except (InputError, OSError) as error:
+        sys.exit(f"tabmc: {error}")
+    return study, stamps
+
+
+def remove_leftovers(results: Path, products: Iterable[str]) -> None:
+    """Delete the tables, figures and reports of an earlier study that this one does not make."""
+    listing = results / "work" / "products.json"
+    current = sorted(str(Path(product).relative_to(results)) for product in products)
+    if listing.is_file():
+        for leftover in set(json.loads(listing.read_bytes())["products"]) - set(current):
+            (results / leftover).unlink(missing_ok=True)
+    write_if_changed(listing, json.dumps({"format": FORMAT, "products": current}, indent=1))
+
+
+def _check(environment: Environment) -> None:
+    import_module("tabmc.study.places").check_environment(environment)
+
+
+def _as_typed(file: Path) -> Path:
+    """Snakemake makes paths absolute, but errors and the report should not show them so."""
+    return file.relative_to(Path.cwd(), walk_up=True)

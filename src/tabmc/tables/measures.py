@@ -1,0 +1,161 @@
+"""Score runs against the exact answers. Every array's first axis is the seed."""
+
+import zlib
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from tabmc import weight_bins
+from tabmc.arrays import Bools, Floats
+from tabmc.exact import values
+from tabmc.exact.control import Solution
+from tabmc.learners.recipes import behaviour_policy
+from tabmc.mdp import MDP
+from tabmc.methods import Method
+from tabmc.policies import greedy
+from tabmc.runs import COUNT, EPISODE, LARGEST, SQUARES, SUM, UPDATE, ZEROS, Run
+from tabmc.tables.aims import aimed_values, evaluated_policy, learned_values
+
+# A policy "reaches the goal" if it does so this often, as a share of what the best one manages.
+REACHES_GOAL = 0.9
+
+
+class Measures:
+    """Of several runs of one arm."""
+
+    def __init__(self, mdp: MDP, best: Solution, method: Method, runs: Sequence[Run]) -> None:
+        self.mdp, self.best, self.method = mdp, best, method
+        self.episodes = runs[0].episodes
+        self.run = Run(**{k: np.stack([vars(run)[k] for run in runs]) for k in vars(runs[0])})
+        self.greedy = greedy(self.run.q)
+        self.learned = learned_values(method, self.run.q, self.episodes)
+
+    def finals(self) -> dict[str, Any]:
+        """One number for each seed."""
+        mdp, run, policy = self.mdp, self.run, self.greedy[:, -1]
+        greedy_value = self._from_start(values.policy_value, policy)
+        return {
+            "episodes": run.episodes[:, -1],
+            "steps": run.steps[:, -1],
+            "truncated": run.truncated[:, -1],
+            "goal_probability": self._goal_probability[:, -1],
+            "greedy_value": _tidy(greedy_value),
+            "optimal_value": np.full(len(policy), _tidy(self.best.value)),
+            "reaches_goal": self._reaches_goal[:, -1].astype(int),
+            "optimal": np.isclose(greedy_value, self.best.value, 1e-7, 1e-9).astype(int),
+            "greedy_steps": self._from_start(values.expected_steps, policy),
+            "route": [f"r{zlib.crc32((route > 0).tobytes()):08x}" for route in self.routes],
+            "solved_after": self._solved_after(),
+            "goal_episodes": run.goals[:, -1],
+            "mean_return": run.reward[:, -1] / self.method.episodes,
+            "coverage": (run.visits[:, -1] > 0).sum(axis=1) / self._enterable(),
+            "updated": (run.q[:, -1] != run.q[:, 0])[:, mdp.reachable].mean(axis=(1, 2)),
+            **self._estimates(),
+            **self._weights(run.weight_sums.sum(axis=1), run.weight_sums.max(axis=1)),
+            "updates_per_episode": run.weight_sums[..., UPDATE, COUNT].sum(axis=1)
+            / self.method.episodes,
+            "update_tenth_to_one": self._tenth_to_one(),
+        }
+
+    def curves(self) -> dict[str, Floats]:
+        """One number for each seed and checkpoint. Rates are over the episodes since the last."""
+        sums, played = self.run.weight_sums, np.diff(self.episodes, prepend=np.nan)
+        return {
+            "reaches_goal": self._reaches_goal.astype(float),
+            "mean_return": np.diff(self.run.reward, prepend=0) / played,
+            "updates_per_episode": sums[..., UPDATE, COUNT] / played,
+            **self._weights(sums, sums),
+        }
+
+    def maps(self) -> dict[str, Floats]:
+        """One number for each seed and state, or state and action, at the end of training."""
+        acting = behaviour_policy(self.method, self.run.q[:, -1:], self.episodes[-1:])[:, 0]
+        steps = self.method.max_steps
+        aim = aimed_values(self.mdp, self.method, self.episodes[-1:])
+        return {
+            "visits": self.run.visits[:, -1] / self.method.episodes,
+            "visits_from_start": values.for_each(
+                acting, self.mdp, lambda mdp, policy: values.expected_visits(mdp, policy, steps)
+            ),
+            "error": self.learned[:, -1] - aim,
+            "policy": self.greedy[:, -1],
+            "route": self.routes,
+        }
+
+    @cached_property
+    def routes(self) -> Floats:
+        """The final greedy policy, and zero in the states that it never comes to."""
+        policy = self.greedy[:, -1]
+        return policy * values.for_each(policy, self.mdp, values.on_route)[..., None]
+
+    @cached_property
+    def _goal_probability(self) -> Floats:
+        return _tidy(self._from_start(values.goal_probability, self.greedy))
+
+    @cached_property
+    def _reaches_goal(self) -> Bools:
+        best = self.mdp.at_start(values.goal_probability(self.mdp, self.best.policy))
+        return (self._goal_probability >= REACHES_GOAL * best) & (self._goal_probability > 0)
+
+    def _solved_after(self) -> Floats:
+        """The first checkpoint from which the greedy policy always reaches the goal."""
+        # An untrained policy may be a random walk, which gets there in the end.
+        reaches = self._reaches_goal & (self.episodes > 0)
+        lasting = np.logical_and.accumulate(reaches[:, ::-1], axis=1)[:, ::-1]
+        return np.where(lasting[:, -1], self.episodes[lasting.argmax(axis=1)], np.nan)
+
+    def _estimates(self) -> dict[str, Floats]:
+        mdp, learned, last = self.mdp, self.learned[:, -1], self.episodes[-1:]
+        policy = evaluated_policy(self.method, self.run.q[:, -1:], last)[:, 0]
+        exact = values.for_each(policy, mdp, values.policy_value)
+        aim = mdp.at_start(aimed_values(mdp, self.method, last)[0])
+        by_goal = mdp.reachable & (mdp.sum_by_state(mdp.goal * 1.0) > 0)
+        return {
+            "estimate": _tidy(mdp.at_start(learned)),
+            "policy_value": _tidy(mdp.at_start(exact)),
+            "aimed_value": np.full(len(learned), _tidy(aim)),
+            "policy_error": _tidy(np.abs(learned - exact)[:, mdp.reachable].mean(axis=1)),
+            "estimate_by_goal": np.fmax.reduce(learned[:, by_goal], axis=1, initial=np.nan),
+        }
+
+    def _enterable(self) -> int:
+        mdp = self.mdp
+        return int((mdp.visits(mdp.reachable[mdp.state] * 1.0) > 0).sum())
+
+    def _tenth_to_one(self) -> Floats:
+        """The share of the positive weights used in updates that lie in (0.1, 1]."""
+        counts = self.run.weight_histogram[:, UPDATE]
+        inside = counts[:, weight_bins.bin_of(0.1) + 1 : weight_bins.bin_of(1) + 1]
+        return _ratio(inside.sum(axis=1), counts.sum(axis=1))
+
+    @staticmethod
+    def _weights(sums: Floats, peaks: Floats) -> dict[str, Floats]:
+        columns = {}
+        for name, kind in (("rho", EPISODE), ("update", UPDATE)):
+            count, zeros, total, squares = (
+                sums[..., kind, i] for i in (COUNT, ZEROS, SUM, SQUARES)
+            )
+            mean = _ratio(total, count)
+            columns |= {
+                f"{name}_zeros": _ratio(zeros, count),
+                f"{name}_mean": mean,
+                f"{name}_variance": _tidy(_ratio(squares, count) - mean**2),
+                f"{name}_max": np.where(count > 0, peaks[..., kind, LARGEST], np.nan),
+                # The effective sample size, as a share of the weights.
+                f"{name}_ess": _ratio(np.nan_to_num(_ratio(total, squares)) * total, count),
+            }
+        return columns
+
+    def _from_start(self, answer: Any, policies: Floats) -> Floats:
+        return self.mdp.at_start(values.for_each(policies, self.mdp, answer))
+
+
+def _ratio(above: Any, below: Any) -> Floats:
+    return np.divide(above, below, out=np.full(np.shape(above), np.nan), where=below > 0)
+
+
+def _tidy(numbers: Any) -> Floats:
+    """Turn a solver's 10⁻¹⁶ into the zero that it stands for."""
+    return np.where(np.abs(numbers) < 1e-11, 0.0, numbers)

@@ -1,0 +1,132 @@
+"""One arm's part of each table. docs/results.md describes the columns."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import batched
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from tabmc import stats, weight_bins
+from tabmc.arms import Arm
+from tabmc.arrays import Floats
+from tabmc.envs.build import build_world
+from tabmc.envs.world import World
+from tabmc.exact.control import solve
+from tabmc.exact.values import on_route
+from tabmc.runs import EPISODE, UPDATE, Run
+from tabmc.study.model import Place
+from tabmc.study.places import plotted_states
+from tabmc.tables.aims import aimed_values
+from tabmc.tables.measures import Measures
+
+_PAIRS_AT_ONCE = 50_000  # over all seeds in memory, so that memory does not grow with seeds
+
+
+def summarise(
+    arm: Arm, runs: Iterable[Run], plotted: tuple[tuple[str, Place], ...] | None
+) -> dict[str, pd.DataFrame]:
+    """An arm that is `plotted`, with those states, also gets its values and maps."""
+    world = build_world(arm.world)
+    mdp, best = world.mdp, solve(world.mdp)
+    places = {} if plotted is None else plotted_states(world, plotted)
+    finals, curves, learned, histogram = [], [], [], 0
+    maps: dict[str, Any] = defaultdict(float)
+    for some in batched(runs, max(_PAIRS_AT_ONCE // (mdp.n_states * mdp.n_actions), 1)):
+        measures = Measures(mdp, best, arm.method, some)
+        finals.append(measures.finals())
+        curves.append(measures.curves())
+        histogram += measures.run.weight_histogram.sum(axis=0)
+        if places:
+            learned.append({name: _at(measures.learned, where) for name, where in places.items()})
+            for name, amounts in measures.maps().items():
+                maps[name] += amounts.sum(axis=0)
+
+    by_seed, episodes = pd.DataFrame(_joined(finals)), measures.episodes
+    tables = {
+        "runs": by_seed.rename_axis("seed").reset_index(),
+        "arms": _across_seeds(by_seed),
+        "curves": pd.concat(
+            _curve(name, curve).assign(measure=name, episodes=episodes)
+            for name, curve in _joined(curves).items()
+        )[["measure", "episodes", "centre", "low", "high"]].dropna(subset="centre"),
+        "histograms": _histograms(np.asarray(histogram)),
+    }
+    if places:
+        aims = aimed_values(mdp, arm.method, episodes)
+        tables["estimates"] = pd.concat(
+            _spread(curve).assign(place=name, episodes=episodes, aim=_at(aims, places[name]))
+            for name, curve in _joined(learned).items()
+        )[["place", "episodes", "centre", "low", "high", "aim"]].round(11)
+        means = {name: total / len(by_seed) for name, total in maps.items()}
+        tables["states"] = _states(world, means, best.policy * on_route(mdp, best.policy)[:, None])
+    for table in tables.values():
+        table.insert(0, "algorithm", arm.algorithm)
+        table.insert(0, "environment", arm.environment)
+    return tables
+
+
+def _joined(parts: list[dict[str, Any]]) -> dict[str, Any]:
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+def _at(values: Floats, where: Floats) -> Floats:
+    return (values[..., where > 0] * where[where > 0]).sum(axis=-1)
+
+
+def _across_seeds(by_seed: pd.DataFrame) -> pd.DataFrame:
+    """Shares and means with their intervals, and the median of everything else."""
+    summary = {
+        "seeds": len(by_seed),
+        **stats.share(by_seed.reaches_goal).columns("reaches_goal"),
+        **stats.share(by_seed.optimal).columns("optimal"),
+        **stats.share(by_seed.greedy_steps.isna()).columns("never_ends"),
+        **stats.mean(by_seed.mean_return).columns("mean_return"),
+        "truncated_share": by_seed.truncated.sum() / by_seed.episodes.sum(),
+    }
+    rest = by_seed.drop(columns=["route", *(name for name in summary if name in by_seed)])
+    medians = {name: stats.median(column.dropna()).estimate for name, column in rest.items()}
+    return pd.DataFrame([summary | medians])
+
+
+def _curve(name: str, by_seed: Floats) -> pd.DataFrame:
+    if name == "reaches_goal":
+        return pd.DataFrame(map(stats.share, by_seed.T), columns=["centre", "low", "high"])
+    return _spread(by_seed)
+
+
+def _spread(by_seed: Floats) -> pd.DataFrame:
+    """The median seed, and the middle 80% of seeds."""
+    return pd.DataFrame(
+        np.quantile(by_seed, [0.5, 0.1, 0.9], axis=0).T, columns=["centre", "low", "high"]
+    )
+
+
+def _histograms(counts: Any) -> pd.DataFrame:
+    kind, filled = np.nonzero(counts)
+    return pd.DataFrame(
+        {
+            "weight": [{UPDATE: "update", EPISODE: "rho"}[k] for k in kind],
+            "above": weight_bins.EDGES[filled],
+            "up_to": weight_bins.EDGES[filled + 1],
+            "count": counts[kind, filled],
+        }
+    )
+
+
+def _states(world: World, means: dict[str, Floats], best_route: Floats) -> pd.DataFrame:
+    """Means over seeds. On a grid, `policy_up` and the like are the share that goes that way."""
+    states = np.arange(world.mdp.n_states)
+    table = pd.DataFrame({"state": states})
+    table["row"], table["column"] = divmod(states, len(world.cells[0])) if world.cells else (-1, -1)
+    table["cell"] = list("".join(world.cells)) or "."
+    for name in ("visits", "visits_from_start", "error"):
+        table[name] = means[name].round(11)
+    for name, shares in (means | {"best": best_route}).items():
+        if shares.ndim == 2:
+            for way in ("up", "right", "down", "left"):
+                table[f"{name}_{way}"] = (
+                    shares[:, world.directions.index(way)] if world.cells else 0
+                )
+    return table if world.cells else table[world.mdp.reachable | (table.visits > 0)].copy()

@@ -1,0 +1,65 @@
+# The article's further learners. Each changes one thing in another, and shares its seeds.
+algorithms:
+  # Why the stated settings fail
+  on-low-q: {like: on-policy, initial_q: -50, environments: &article [article]}
+  on-starts: {like: on-policy, exploring_starts: true}
+  on-floor: {like: on-policy, min_step_size: 0.1, environments: *article}
+  on-drop: {like: on-policy, cut_off: drop, environments: *article}
+  on-first-tie: {like: on-policy, ties: first, environments: *article}
+  on-no-decay: {like: on-policy, final_epsilon: 1, environments: *article}
+  on-fast-decay: {like: on-policy, decay_share: 0.02}
+  on-longer: {like: on-policy, episodes: 4x, environments: *article}
+  off-low-q: {like: off-policy, initial_q: -50, environments: *article}
+  off-starts: {like: off-policy, exploring_starts: true, environments: *article}
+  off-floor: {like: off-policy, min_step_size: 0.1, environments: *article}
+  off-drop: {like: off-policy, cut_off: drop, environments: *article}
+  off-first-tie: {like: off-policy, ties: first, environments: *article}
+  off-frozen: {like: off-policy, behaviour: fixed, environments: *article}
+  off-longer: {like: off-policy, episodes: 4x, environments: *article}
+
+  # What each part of the off-policy repair does
+  repair-zero-q: {like: off-policy-repaired, initial_q: 0, environments: &textbook [textbook]}
+  repair-no-starts: {like: off-policy-repaired, exploring_starts: false, environments: *textbook}
+  repair-no-floor: {like: off-policy-repaired, min_step_size: 0, environments: *textbook}
+  repair-keep: {like: off-policy-repaired, cut_off: keep, environments: *textbook}
+
+  # Estimators in control
+  every-visit: {like: on-policy, visits: every, environments: *article}
+  every-visit-repaired: {like: on-policy-repaired, visits: every}
+  weighted-clipped: {like: off-policy-repaired, clip: 1x, environments: *article}
+  ordinary: {like: off-policy-repaired, weighting: ordinary, environments: *article}
+  ordinary-clipped: {like: ordinary, clip: 1x, environments: *article}
+
+  # The tutorial's comparison of two behaviours
+  off-timid: {like: off-policy, behaviour_epsilon: 0.1, environments: *article}
+  off-bold: {like: off-policy, behaviour_epsilon: 0.5, environments: *article}
+  repair-timid: {like: off-policy-repaired, behaviour_epsilon: 0.1, environments: *article}
+  repair-bold: {like: off-policy-repaired, behaviour_epsilon: 0.5, environments: *article}
+
+  # The pitfalls that it warns of. With ε held at 1, a learner evaluates the uniform policy.
+  in-loop: {like: on-policy, pitfall: improve-in-loop, environments: *article}
+  in-loop-repaired: {like: on-policy-repaired, pitfall: improve-in-loop, environments: *article}
+  uniform: {like: on-starts, epsilon: 1, final_epsilon: 1, environments: *article}
+  global-counter: {like: uniform, pitfall: global-counter, environments: *article}
+  before-test: {like: off-policy, pitfall: weight-before-test, environments: *article}
+  before-test-repaired:
+    {like: off-policy-repaired, pitfall: weight-before-test, environments: *article}
+  before-update-repaired:
+    {like: off-policy-repaired, pitfall: weight-before-update, environments: *article}
+
+  # Its listings, which never cut an episode off
+  on-listing:
+    {like: on-policy, pitfall: listing, ties: first, max_steps: 100000, environments: *article}
+  off-listing:
+    {like: off-policy, pitfall: listing, ties: first, max_steps: 100000, environments: *article}
+  off-listing-timid: {like: off-listing, behaviour_epsilon: 0.1, environments: *article}
+  off-listing-bold: {like: off-listing, behaviour_epsilon: 0.5, environments: *article}
+
+  # Other methods
+  softmax: {method: softmax, environments: *article}
+  softmax-repaired: {method: softmax, exploring_starts: true, episodes: 4x, environments: *article}
+  sarsa: {method: sarsa, episodes: 500, environments: *textbook}
+  q-learning: {method: q-learning, episodes: 500, environments: *textbook}
+  # No episode can end in 10 steps.
+  unfinished-mc: {like: on-policy, max_steps: 10, cut_off: drop, episodes: 100, environments: *textbook}
+  unfinished-td: {like: sarsa, max_steps: 10, episodes: 100, environments: *textbook}

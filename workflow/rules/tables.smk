@@ -1,0 +1,48 @@
+"""Score each arm's runs against the exact answers, and join the arms."""
+
+CORE_TABLES = ["runs", "arms", "curves", "histograms", "estimates", "states"]
+TABLES = list(CORE_TABLES)
+
+
+def table(name):
+    return f"{RESULTS}/tables/{name}.csv"
+
+
+def plotted_states(arm):
+    return STUDY.environments[arm.environment].states if STUDY.is_plotted(arm) else None
+
+
+for (environment, algorithm), arm in STUDY.arms.items():
+    STAMPS.write(
+        f"summarise/{environment}/{algorithm}", ["jobs.summarise"], STUDY.seeds, plotted_states(arm)
+    )
+
+
+rule summarise:
+    input:
+        STAMPS.path("summarise/{environment}/{algorithm}"),
+        runs=expand(rules.train.output, seed=range(STUDY.seeds), allow_missing=True),
+    output:
+        f"{RESULTS}/work/summaries/{{environment}}/{{algorithm}}.json",
+    log:
+        f"{RESULTS}/logs/summarise/{{environment}}/{{algorithm}}.log",
+    run:
+        arm = arm_of(wildcards)
+        in_process("summarise", log[0], arm, plotted_states(arm), list(input.runs), output[0])
+
+
+rule gather:
+    input:
+        STAMPS.write("gather", ["jobs.gather"], *STUDY.arms),
+        summaries=[f"{RESULTS}/work/summaries/{e}/{a}.json" for e, a in STUDY.arms],
+    output:
+        [table(name) for name in CORE_TABLES],
+    log:
+        f"{RESULTS}/logs/gather.log",
+    run:
+        in_process("gather", log[0], list(input.summaries), list(output))
+
+
+rule tables:
+    input:
+        lambda _: list(map(table, TABLES)),
