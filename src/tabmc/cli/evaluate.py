@@ -138,12 +138,16 @@ def _as_text(result: Evaluation) -> str:
             f"({result.estimator.replace('_', ' ')})"
         )
     remarks = [*result.reasons, *(f"Advice: {advice}" for advice in result.advice)]
+    unlisted = [quoted(action) for action in result.unlisted_examples]
+    if result.unlisted > len(unlisted):
+        unlisted.append(f"{result.unlisted - len(unlisted):,} more")
     diagnostics = {
         "Episodes": f"{result.episodes:,} ({result.steps:,} steps, {result.cut_off:,} cut off)",
         "Effective sample size": f"{result.ess:,.1f}",
         "Largest weight's share": f"{result.largest_weight_share:.1%}",
         "Mean weight (1 expected)": _number(result.mean_weight),
-        "Untried target actions": f"{result.untried:,}",
+        "Actions not in the target": ", ".join(unlisted) or "none",
+        "Untried target actions": f"{result.untried:,}" if result.untried else "none",
     }
     return "\n".join(
         [
@@ -151,7 +155,7 @@ def _as_text(result: Evaluation) -> str:
             f"Verdict: {result.verdict}",
             *(textwrap.fill(r, 80, initial_indent="- ", subsequent_indent="  ") for r in remarks),
             "",
-            *(f"{name:26}{value}" for name, value in diagnostics.items()),
+            *(f"{name:27}{value}" for name, value in diagnostics.items()),
             *(f"  {quoted(a)} in state {quoted(s)}" for s, a in result.untried_examples),
             "",
             f"{'Estimator':15}{'Value':>12}   95% interval"

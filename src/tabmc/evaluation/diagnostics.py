@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tabmc.arrays import Floats, Ints
+from tabmc.arrays import Floats
 from tabmc.estimators import Sample, effective_sample_size, normalised, scaled, step_log_weights
 from tabmc.logs.log import Log
 from tabmc.policies import ROUNDING
 
-_EXAMPLES = 5
-# An untried action is a gap, and not bad luck, if its π/b must be this many times the log's largest.
+EXAMPLES = 5
+# An untried action is a gap, and not bad luck, if its π/b is this many times the log's largest.
 _GAP_RATIO = 2
 
 
@@ -68,11 +68,11 @@ def _find_untried(log: Log) -> Untried:
     np.minimum.at(lowest, pair, episodes.behaviour)
     left = 1 - np.bincount(tried // n_actions, lowest, n_states)
     with np.errstate(over="ignore", invalid="ignore"):
-        ratios = log.target[episodes.states, episodes.actions] / episodes.behaviour
+        ratios = log.tried_target[episodes.states, episodes.actions] / episodes.behaviour
         is_gap = np.bincount(state, chance, n_states) > _GAP_RATIO * max(ratios.max(), 1) * left
 
     taken = visits[state] * chance
-    order: Ints = np.lexsort([-taken, ~is_gap[state]])[:_EXAMPLES]
+    order = np.lexsort([-taken, ~is_gap[state]])[:EXAMPLES]
     return Untried(
         count=len(state),
         examples=[(log.states[state[i]], log.actions[action[i]]) for i in order],
@@ -83,7 +83,8 @@ def _find_untried(log: Log) -> Untried:
 def _target_visits(log: Log) -> Floats:
     """An estimate of the target's visits to each state in an episode: Σ ρ₀:ₜ₋₁ / n."""
     episodes = log.episodes
-    on_arrival = np.where(episodes.times > 0, np.roll(step_log_weights(episodes, log.target), 1), 0)
+    log_weights = step_log_weights(episodes, log.tried_target)
+    on_arrival = np.where(episodes.times > 0, np.roll(log_weights, 1), 0)
     # Beyond e⁶⁰⁰ only the overflow would be news.
     weights = np.exp(np.minimum(on_arrival, 600))
     return np.bincount(episodes.states, weights, log.target.shape[0]) / len(episodes)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tabmc.estimators import weigh
-from tabmc.evaluation.diagnostics import diagnose
+from tabmc.evaluation.diagnostics import EXAMPLES, diagnose
 from tabmc.evaluation.intervals import estimate_all, recommend
 from tabmc.evaluation.verdict import Verdict, judge
 from tabmc.logs.log import Log, read_log
@@ -32,6 +32,8 @@ class Evaluation:
     mean_weight: float | None
     untried: int
     untried_examples: list[tuple[str, str]]  # (state, action)
+    unlisted: int  # logged actions that the target's file never names; one may be a typing error
+    unlisted_examples: list[str]
     estimates: dict[str, float | None]
     intervals: dict[str, tuple[float, float] | None]
 
@@ -57,7 +59,7 @@ def evaluate_log(
 
 def evaluate(log: Log, gamma: float) -> Evaluation:
     check_share("gamma", gamma)
-    sample = weigh(log.episodes, log.target, gamma)
+    sample = weigh(log.episodes, log.tried_target, gamma)
     diagnostics = diagnose(log, sample, gamma)
     verdict, findings = judge(diagnostics)
     results = estimate_all(log, sample, gamma)
@@ -83,6 +85,8 @@ def evaluate(log: Log, gamma: float) -> Evaluation:
         mean_weight=_finite(diagnostics.mean_weight),
         untried=diagnostics.untried.count,
         untried_examples=diagnostics.untried.examples,
+        unlisted=len(log.unlisted_actions),
+        unlisted_examples=list(log.unlisted_actions[:EXAMPLES]),
         estimates=estimates,
         intervals=intervals,
     )

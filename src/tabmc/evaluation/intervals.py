@@ -28,7 +28,7 @@ def estimate_all(log: Log, sample: Sample, gamma: float) -> dict[str, Interval]:
     cap = np.sqrt(n)
     weights = n * normalised(sample.log_weights)
     weighted = estimators.weighted(sample)
-    robust_terms = doubly_robust_terms(log.episodes, log.target, gamma)
+    robust_terms = doubly_robust_terms(log.episodes, log.tried_target, gamma)
     unseen = weights.max() * (np.array([sample.returns.min(), sample.returns.max()]) - weighted)
     # A bound may be the truth itself, as for a greedy target in a world without chance.
     slack = ROUNDING * abs(sample.returns).max()

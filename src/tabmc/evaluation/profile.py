@@ -22,7 +22,7 @@ class Profile:
 
 
 def profile(log: Log, gamma: float) -> Profile:
-    sample = weigh(log.episodes, log.target, gamma)
+    sample = weigh(log.episodes, log.tried_target, gamma)
     n, positive = len(log.episodes), sample.log_weights > -np.inf
     limits = np.log(weight_bins.EDGES[[0, -1]])
     distinct, which = np.unique(sample.log_weights[positive].clip(*limits), return_inverse=True)

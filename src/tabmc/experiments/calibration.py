@@ -105,7 +105,7 @@ def calibration_table(base_seed: int, repeats: int = 3) -> pd.DataFrame:
 
 
 def judged_logs(design: Design, base_seed: int, repeats: int) -> Iterator[dict[str, object]]:
-    """A record for each log. An unusable one is scored on the interval that was withheld."""
+    """A record for each log."""
     for world, build in design.worlds.items():
         mdp = build()
         solution = solve(mdp)
@@ -116,22 +116,30 @@ def judged_logs(design: Design, base_seed: int, repeats: int) -> Iterator[dict[s
             for size, repeat in product(design.sizes, range(repeats)):
                 rng = stream(base_seed, f"calibration {world} {target} {behaviour} {size}", repeat)
                 log = Log(simulate(mdp, b, size, rng), sparse.csr_array(pi), states, actions)
-                result = evaluate(log, mdp.gamma)
-                interval = result.intervals.get(recommend(result.intervals) or "")
-                yield {
-                    "world": world,
-                    "easy": near and size >= EASY_EPISODES,
-                    "verdict": result.verdict,
-                    "has_interval": interval is not None,
-                    "covers": interval is not None and interval[0] <= truth <= interval[1],
-                }
+                easy = near and size >= EASY_EPISODES
+                yield {"world": world, "easy": easy, **_score(log, mdp.gamma, truth)}
+
+
+def _score(log: Log, gamma: float, truth: float) -> dict[str, object]:
+    """An unusable log is scored on the interval that was withheld."""
+    result, episodes = evaluate(log, gamma), log.episodes
+    interval = result.intervals.get(recommend(result.intervals) or "")
+    low, high = interval or (np.nan, np.nan)
+    spread = episodes.totals(episodes.rewards * gamma**episodes.times).std()
+    return {
+        "verdict": result.verdict,
+        "has_interval": interval is not None,
+        "covers": low <= truth <= high,
+        "width": (high - low) / spread if spread else np.nan,
+    }
 
 
 def summarise(logs: pd.DataFrame) -> pd.DataFrame:
     """A row for each verdict in each `group`: all logs, the easy ones, and those of each world.
 
     `logs` of the group got the verdict, which is its `share`. `intervals` of them have an
-    interval, and `coverage` is the share of those that hold the truth.
+    interval, and `coverage` is the share of those that hold the truth. `width` is their median
+    width, in standard deviations of a log's returns: a wide enough interval covers anything.
     """
     groups = {"all": logs, "easy": logs[logs["easy"]], **dict(list(logs.groupby("world")))}
     rows = []
@@ -146,6 +154,7 @@ def summarise(logs: pd.DataFrame) -> pd.DataFrame:
                 **stats.share(called).columns("share"),
                 "intervals": len(covers),
                 **stats.share(covers).columns("coverage"),
+                **stats.median(group["width"][called].dropna()).columns("width"),
             }
         )
     return pd.DataFrame(rows)

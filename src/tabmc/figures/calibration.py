@@ -1,18 +1,18 @@
-"""How often each verdict of `tabmc evaluate` is given, and how often its interval is right."""
+"""How often `tabmc evaluate` gives each verdict, and how right and how wide its intervals are."""
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from tabmc.figures.style import BLUE, EXACT, GREY, ORANGE, legend_below, panels
+from tabmc.figures.style import BLUE, EXACT, GREY, ORANGE, legend_below, log_scale, panels
 from tabmc.stats import LEVEL
 
 _LOOKS = {"reliable": (BLUE, "o"), "doubtful": (ORANGE, "s"), "unusable": (GREY, "X")}
 
 
 def draw(table: pd.DataFrame) -> Figure:
-    figure, [[shares, coverage]] = panels(1, 2, height=3.0, sharey=True, width_ratios=[2, 3])
+    figure, [[shares, coverage, widths]] = panels(1, 3, height=3.0, sharey=True)
     totals = table.groupby("group", sort=False)["logs"].sum()
     y, left = np.arange(len(totals)), np.zeros(len(totals))
     for offset, (verdict, (colour, marker)) in enumerate(_LOOKS.items(), -1):
@@ -24,11 +24,14 @@ def draw(table: pd.DataFrame) -> Figure:
             at[known], rows["coverage_low"][known], rows["coverage_high"][known], colour
         )
         coverage.plot(rows["coverage"], at, marker, color=colour, label=verdict, clip_on=False)
+        widths.plot(rows["width"], at, marker, color=colour)
     coverage.axvline(LEVEL, **EXACT, label=f"nominal {LEVEL:.0%}")
 
     shares.set_yticks(y, [f"{group} ({logs:,})" for group, logs in totals.items()])
     shares.set(title="Verdicts", xlabel="share of logs", ylim=(len(y) - 0.5, -0.5))
-    coverage.set(title="Intervals that hold the truth", xlabel="coverage, with its 95% interval")
+    coverage.set(title="Intervals that hold the truth", xlabel="coverage (95% interval)")
+    widths.set(title="Their median width", xlabel="in s.d. of the logged returns")
+    log_scale(widths, "x")
     for axes in (shares, coverage):
         axes.set_xlim(0, 1)
         axes.xaxis.set_major_formatter(PercentFormatter(1))

@@ -31,7 +31,7 @@ def _draw_weights(axes: Axes, profile: Profile) -> None:
     shown = np.concatenate([edges[used] / 2, edges[used + 1] * 2, [0.1, 10]])
     axes.set(xlim=(shown.min(), shown.max()), ylim=(0, None), xlabel="weight of an episode")
     axes.set_title(f"Weights ({profile.zero_share:.1%} are zero, not shown)")
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
 
 
 def _draw_estimates(axes: Axes, profile: Profile, evaluation: Evaluation) -> None:

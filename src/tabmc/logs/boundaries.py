@@ -36,6 +36,7 @@ def find_episodes(table: Table, states: Column, length: int | None) -> Boundarie
             f"{table.path}: nothing marks the episodes; add an episode or a done column, "
             "name one with --column episode=NAME, or give --episode-length"
         )
+    _check_joins(table, rows, last)
     _check_steps(table, rows, last)
     _check_next_states(table, rows, last, states)
 
@@ -65,10 +66,8 @@ def _by_id(table: Table) -> tuple[Ints, Bools]:
 
 def _check_ids(table: Table, rows: Ints, last: Bools, flagged: Bools, length: int | None) -> None:
     """An id that was used twice would join two episodes into one."""
-    part_of_file = np.searchsorted(table.repeated_headers, table.lines[rows])
     faults = {
         "goes on after its end flag": flagged,
-        "goes on after a repeated header": part_of_file != np.roll(part_of_file, -1),
         f"is longer than --episode-length {length}": _times(last) + 1 == length,
     }
     for fault, before in faults.items():
@@ -77,6 +76,16 @@ def _check_ids(table: Table, rows: Ints, last: Bools, flagged: Bools, length: in
             raise table.error(
                 row, f"{table.cell('episode', row)} {fault}; each episode needs an id of its own"
             )
+
+
+def _check_joins(table: Table, rows: Ints, last: Bools) -> None:
+    part_of_file = np.searchsorted(table.repeated_headers, table.lines[rows])
+    if (at := first(~last & (part_of_file != np.roll(part_of_file, -1)))) is not None:
+        raise table.error(
+            rows[at + 1],
+            f"this goes on with the episode of line {table.lines[rows[at]]}, across a repeated "
+            "header; delete that header if it does, or else give the episodes ids of their own",
+        )
 
 
 def _check_steps(table: Table, rows: Ints, last: Bools) -> None:

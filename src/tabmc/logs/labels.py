@@ -1,6 +1,7 @@
 """When two spellings name the same state, action or episode."""
 
 import re
+import unicodedata
 from decimal import Decimal
 
 import numpy as np
@@ -12,6 +13,7 @@ MISSING = frozenset(["nan", "NaN", "NA", "N/A", "n/a", "#N/A", "<NA>", "null", "
 
 _NUMPY_SCALAR = re.compile(r"np\.\w+\(([^()]*)\)")
 _NOISE = re.compile(r"(?<=[(\[,]) | (?=[)\],])|(?<=\d)\.0*(?=[)\], ]|$)")
+_FULL_STOP = re.compile(r"(?<=\w\w)\.$")
 _PARTS = re.compile(r"""[^\s,()\[\]'"]+""")
 _DECIMAL = re.compile(r"[-+]?(\d+|\d*\.\d+|\d+,(0|\d*[1-9]))")  # but 1,10 is a pair
 
@@ -30,6 +32,7 @@ def _label(text: str) -> str:
 
 
 def tidied(text: str) -> str:
+    text = unicodedata.normalize("NFC", text)
     if text.isalnum():
         return text
     return _NOISE.sub("", _NUMPY_SCALAR.sub(r"\1", " ".join(text.split())))
@@ -46,11 +49,11 @@ def look_up(log: Table, role: str, logged: Column, listed: list[str], policy: st
         return found
     alike: dict[tuple[object, ...], list[int]] = {}
     for i, label in enumerate(listed):
-        alike.setdefault(_loosely(label), []).append(i)
+        alike.setdefault(loosely(label), []).append(i)
     spelling = dict(zip(found.tolist(), logged.texts, strict=True))
     for code in np.flatnonzero(found < 0):
         label = logged.texts[code]
-        matches = alike.get(_loosely(label), [])
+        matches = alike.get(loosely(label), [])
         if len(matches) == 1 and matches[0] not in spelling:
             found[code], spelling[matches[0]] = matches[0], label
         elif matches or label in MISSING:
@@ -66,9 +69,10 @@ def look_up(log: Table, role: str, logged: Column, listed: list[str], policy: st
     return found
 
 
-def _loosely(label: str) -> tuple[object, ...]:
-    """Without letter case, kind of bracket or padding zeros, and with True as 1."""
-    parts = [label] if _DECIMAL.fullmatch(label) else _PARTS.findall(label.casefold()) or [label]
+def loosely(label: str) -> tuple[object, ...]:
+    """Without letter case or width, kind of bracket, padding zeros or full stop. True is 1."""
+    plain = _FULL_STOP.sub("", unicodedata.normalize("NFKC", label).casefold())
+    parts = [plain] if _DECIMAL.fullmatch(plain) else _PARTS.findall(plain) or [plain]
     return tuple(map(_part_loosely, parts))
 
 

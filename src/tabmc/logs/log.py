@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,14 @@ from tabmc.errors import InputError
 from tabmc.logs.boundaries import find_episodes
 from tabmc.logs.headers import Layout
 from tabmc.logs.labels import labels, look_up
-from tabmc.logs.policy import ACTION_NAMES, PROBABILITY_NAMES, STATE_NAMES, Policy, read_policy
+from tabmc.logs.policy import (
+    ACTION_NAMES,
+    PROBABILITY_NAMES,
+    STATE_NAMES,
+    Policy,
+    only_at,
+    read_policy,
+)
 from tabmc.logs.table import MAX_LINES, Column, Table, first, read_table
 from tabmc.logs.values import numbers, probabilities
 
@@ -29,7 +37,7 @@ LAYOUT = Layout(
         "reward": ("r", "r_t", "r_t+1", "rew", "rewards"),
         "behaviour_prob": (*PROBABILITY_NAMES, "b_prob", "logging_prob"),
         "next_state": ("sp", "s'", "s_t+1", "s_next", "next_s", "next_obs", "next_observation"),
-        "done": ("dones", "is_done"),
+        "done": ("d", "dones", "is_done"),
         "terminated": ("terminal", "is_terminal", "terminals", "terminations"),
         "truncated": ("timeout", "timeouts", "truncations", "cut_off"),
     },
@@ -45,6 +53,12 @@ class Log:
     target: sparse.csr_array  # π, state × action
     states: Sequence[str]  # their labels
     actions: Sequence[str]
+    unlisted_actions: Sequence[str] = ()  # logged, but nowhere in the target's file
+
+    @cached_property
+    def tried_target(self) -> sparse.csr_array:
+        """π on the logged pairs alone, for looking up."""
+        return only_at(self.target, self.episodes.states, self.episodes.actions)
 
 
 def read_log(
@@ -65,7 +79,8 @@ def read_log(
     episodes = Episodes(
         states.codes[rows], action_codes[rows], rewards[rows], chances[rows], lengths, cut_off
     )
-    return Log(episodes, matrix, states.texts, action_labels)
+    unlisted = action_labels[len(target_policy.actions) :]
+    return Log(episodes, matrix, states.texts, action_labels, unlisted)
 
 
 def _check_options(columns: Mapping[str, str], episode_length: int | None) -> None:
@@ -112,7 +127,7 @@ def _behaviour_chances(table: Table, states: Column, actions: Column, path: Path
         return chances
 
     matrix, action_codes, _ = _aligned(read_policy(path), table, states, actions)
-    chances = matrix[states.codes, action_codes]
+    chances = only_at(matrix, states.codes, action_codes)[states.codes, action_codes]
     if (row := first(chances == 0)) is not None:
         raise table.error(
             row, f"{path} never takes {table.cell('action', row)} in {table.cell('state', row)}"

@@ -8,8 +8,8 @@ from scipy import sparse
 
 from tabmc.arrays import Ints
 from tabmc.logs.headers import Layout
-from tabmc.logs.labels import labels
-from tabmc.logs.table import Table, first, read_table
+from tabmc.logs.labels import labels, loosely
+from tabmc.logs.table import Column, Table, first, quoted, read_table
 from tabmc.logs.values import probabilities
 
 STATE_NAMES = ("s", "s_t", "obs", "observation", "state_id", "context")
@@ -48,6 +48,7 @@ def read_policy(path: Path) -> Policy:
     else:
         chances = np.ones(len(table))
         _refuse_repeats(table, states.codes)
+    _refuse_two_spellings(table, states, actions)
     totals = np.bincount(states.codes, chances)[states.codes]
     if (row := first(abs(totals - 1) > SUM_TOLERANCE)) is not None:
         raise table.error(
@@ -56,6 +57,28 @@ def read_policy(path: Path) -> Policy:
     matrix = sparse.csr_array((chances / totals, (states.codes, actions.codes)))
     matrix.eliminate_zeros()
     return Policy(path, states.texts, actions.texts, matrix)
+
+
+def only_at(chances: sparse.csr_array, states: Ints, actions: Ints) -> sparse.csr_array:
+    """Drop all other entries. SciPy scans a row for each look-up if entries far outnumber them."""
+    wanted = sparse.csr_array((np.ones(len(states), bool), (states, actions)), chances.shape)
+    return chances.multiply(wanted)
+
+
+def _refuse_two_spellings(table: Table, states: Column, actions: Column) -> None:
+    """`Up` and `up` are surely two actions only if some state lists both."""
+    first_alike: dict[object, int] = {}
+    family = np.array([first_alike.setdefault(loosely(a), i) for i, a in enumerate(actions.texts)])
+    family_of_row = family[actions.codes]
+    keys, rows = np.unique(states.codes * len(family) + family_of_row, return_counts=True)
+    told_apart = np.isin(family_of_row, keys[rows > 1] % len(family))
+    if (row := first((family_of_row != actions.codes) & ~told_apart)) is not None:
+        raise table.error(
+            row,
+            f"{table.cell('action', row)} may or may not be "
+            f"{quoted(actions.texts[family_of_row[row]])}; "
+            "spell it one way, or list both for one state",
+        )
 
 
 def _refuse_repeats(table: Table, keys: Ints) -> None:

@@ -144,6 +144,6 @@ def _fitted(cells: list[str], header: Header) -> list[str]:
     if any(cell.strip() for cell in whole[width:]) or any(header.headings[len(whole) :]):
         advice = f"; put quotes round a cell that holds {header.separator!r}"
         raise ValueError(
-            f"{len(cells)} cells, where the header has {width}{advice * (len(whole) > width)}"
+            f"the header has {width} cells and this row {len(cells)}{advice * (len(whole) > width)}"
         )
     return whole

@@ -1,5 +1,6 @@
 """Numbers and flags, in the ways that people and spreadsheets write them."""
 
+import math
 import re
 from functools import partial
 
@@ -70,8 +71,10 @@ def _number(text: str, marks: set[str]) -> float:
         value = float(text)
     except ValueError:
         value = _written_otherwise(text.replace("−", "-"))
-    if not abs(value) <= MAX_MAGNITUDE:
-        raise ValueError(f"is not a number between -{MAX_MAGNITUDE:g} and {MAX_MAGNITUDE:g}")
+    if math.isnan(value):
+        raise ValueError("is not a number")
+    if abs(value) > MAX_MAGNITUDE:
+        raise ValueError(f"is beyond the limit of ±{MAX_MAGNITUDE:g}")
     return value
 
 

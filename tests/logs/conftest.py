@@ -1,0 +1,19 @@
+import pytest
+
+from tabmc.logs.log import read_log
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    """Read a log and its policies from their texts."""
+    folder = tmp_path_factory.mktemp("files")
+
+    def saved(name, text):
+        (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+        return folder / name
+
+    def read(log, target="state,action\ndry,water\nwet,wait\n", behaviour=None, **options):
+        acted = behaviour and saved("behaviour.csv", behaviour)
+        return read_log(saved("log.csv", log), saved("target.csv", target), acted, **options)
+
+    return read
