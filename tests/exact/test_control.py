@@ -104,7 +104,7 @@ def test_a_trap_is_avoided_by_an_optimal_policy_but_not_by_an_explorer():
     mdp = MDP.from_outcomes([[gamble, [Outcome(1, 0, 3, True)]], [stuck, stuck]], np.eye(2)[0])
     assert_array_equal(solve(mdp).q, [[np.nan, 3], [np.nan, np.nan]])
     assert_array_equal(solve(mdp).epsilon_greedy(0)[0], [0, 1])
-    with pytest.raises(NoFiniteValue):
+    with pytest.raises(NoFiniteValue, match="no policy is sure to end"):
         solve(mdp, 0.1)
 
 

@@ -10,6 +10,7 @@ from tabmc.envs.settings import GridSettings
 from tabmc.errors import InputError, NoFiniteValue
 from tabmc.exact.revisits import revisits
 from tabmc.learners.simulate import simulate
+from tabmc.mdp import MDP, Outcome
 from tabmc.policies import uniform
 from tabmc.streams import stream
 
@@ -32,9 +33,14 @@ def test_every_visit_has_the_lower_error_only_at_first(n, first, every):
 
 
 @pytest.mark.parametrize("n", [1, 3, 10])
-@pytest.mark.parametrize("world", ["article", "random"])
+@pytest.mark.parametrize("world", ["article", "random", "noisy loop"])
 def test_exact_biases_and_errors_agree_with_simulation(random_mdp, world, n):
-    mdp = load_world("article").mdp if world == "article" else random_mdp(4)
+    loop = [Outcome(0.4, 0, -3, False), Outcome(0.4, 0, 4, False), Outcome(0.2, 0, 0, True)]
+    mdp = {
+        "article": load_world("article").mdp,
+        "random": random_mdp(4),
+        "noisy loop": MDP.from_outcomes([[loop]], np.ones(1)),
+    }[world]
     policy = uniform(mdp.shape)
     exact = revisits(mdp, policy)
     assert exact.loop.variance > 0  # which the one-state loop leaves untested

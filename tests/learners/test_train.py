@@ -90,6 +90,19 @@ def test_td_looks_ahead_at_a_cut_off_but_not_at_an_ending(kind):
     assert train(ending, method).q[-1, 0, 0] == 8 + 0.25 * (-1 - 8)
 
 
+@pytest.mark.parametrize(("visits", "value"), [("first", -9), ("every", -5)])
+def test_the_visits_setting_decides_which_returns_are_averaged(visits, value):
+    run = train(ENDLESS, OnPolicy(episodes=1, max_steps=9, visits=visits))
+    assert run.q[-1, 0, 0] == approx(value)
+
+
+@pytest.mark.parametrize(("ties", "share"), [("even", 0.5), ("first", 1.0)])
+def test_the_ties_setting_decides_between_actions_that_stay_equal(ties, share):
+    equal = [[Outcome(1, 0, 0, True, goal=True)], [Outcome(1, 0, 0, True)]]
+    run = train(MDP.from_outcomes([equal], np.ones(1)), OnPolicy(epsilon=0, ties=ties))
+    assert run.goals[-1] / 5000 == approx(share, abs=0.03)  # four standard errors
+
+
 def test_exploring_starts_cover_every_action_of_the_reachable_states_evenly():
     mdp = grid_world(GridSettings(("S.G#.",))).mdp
     run = train(mdp, OnPolicy(episodes=8000, max_steps=1, epsilon=0, exploring_starts=True))
