@@ -1,25 +1,52 @@
 """Train, aggregate, draw and render. The rules only wire together the jobs in tabmc.jobs."""
 
+import re
+
+from tabmc.fonts import find_cjk_font
+from tabmc.pipeline.plan import CORE_TABLES, Edition, Plot, core_plots, folder
 from tabmc.pipeline.progress import Brief
 from tabmc.pipeline.runner import in_process, stop_on_interrupt, train_in_thread
+from tabmc.pipeline.stamps import folder_hash
 from tabmc.pipeline.start import open_study, remove_leftovers
+from tabmc.report.provenance import provenance
 
 # tabmc reads study files itself: Snakemake's YAML 1.1 takes the name `on` for a boolean.
 STUDY, STAMPS = open_study(workflow.config_settings.configfiles, workflow.config_settings.config)
 config.clear()
+
 RESULTS = STUDY.results
+TABLES = list(CORE_TABLES)
+PLOTS = core_plots(STUDY)
+EDITIONS = {"report": Edition("study.qmd")}
+ATTACHMENTS = []  # files that the report needs besides its figures
+
 
 include: "workflow/rules/train.smk"
 include: "workflow/rules/tables.smk"
 
 
+if STUDY.is_article:
+
+    include: "workflow/rules/article.smk"
+
+
+include: "workflow/rules/figures.smk"
+include: "workflow/rules/report.smk"
+
+
+PRODUCTS = [*map(table, TABLES), *figure_files("csv", "svg", "png"), *REPORTS]
+
+
 rule all:
     default_target: True
     input:
-        rules.tables.input,
+        PRODUCTS,
 
 
 onstart:
     stop_on_interrupt()
+    remove_leftovers(RESULTS, PRODUCTS)
     if not workflow.output_settings.verbose:
         logger.addFilter(Brief())
+    if len(REPORTS) < 2 * len(EDITIONS):
+        logger.warning("No CJK font, so no Chinese PDF. Install Noto Sans CJK SC to get one.")

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from tabmc.errors import InputError
 
+PACKAGE = Path(__file__).resolve().parent
+
 
 def project_root() -> Path:
     """The folder with the Snakefile, workflow/ and report/: in the wheel, or else the checkout."""
-    package = Path(__file__).resolve().parent
-    return package / "bundle" if (package / "bundle").is_dir() else package.parent.parent
+    return PACKAGE / "bundle" if (PACKAGE / "bundle").is_dir() else PACKAGE.parent.parent
 
 
 def read_text(path: Path, max_bytes: int) -> str:

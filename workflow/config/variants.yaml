@@ -8,6 +8,7 @@ algorithms:
   on-first-tie: {like: on-policy, ties: first, environments: *article}
   on-no-decay: {like: on-policy, final_epsilon: 1, environments: *article}
   on-fast-decay: {like: on-policy, decay_share: 0.02}
+  on-fast-decay-repaired: {like: on-policy-repaired, decay_share: 0.02, environments: *article}
   on-longer: {like: on-policy, episodes: 4x, environments: *article}
   off-low-q: {like: off-policy, initial_q: -50, environments: *article}
   off-starts: {like: off-policy, exploring_starts: true, environments: *article}
@@ -18,8 +19,8 @@ algorithms:
   off-longer: {like: off-policy, episodes: 4x, environments: *article}
 
   # What each part of the off-policy repair does
-  repair-zero-q: {like: off-policy-repaired, initial_q: 0, environments: &textbook [textbook]}
-  repair-no-starts: {like: off-policy-repaired, exploring_starts: false, environments: *textbook}
+  repair-zero-q: {like: off-policy-repaired, initial_q: 0, environments: *article}
+  repair-no-starts: {like: off-policy-repaired, exploring_starts: false, environments: &textbook [textbook]}
   repair-no-floor: {like: off-policy-repaired, min_step_size: 0, environments: *textbook}
   repair-keep: {like: off-policy-repaired, cut_off: keep, environments: *textbook}
 
@@ -27,6 +28,7 @@ algorithms:
   every-visit: {like: on-policy, visits: every, environments: *article}
   every-visit-repaired: {like: on-policy-repaired, visits: every}
   weighted-clipped: {like: off-policy-repaired, clip: 1x, environments: *article}
+  no-floor-clipped: {like: repair-no-floor, clip: 1x, environments: *textbook}
   ordinary: {like: off-policy-repaired, weighting: ordinary, environments: *article}
   ordinary-clipped: {like: ordinary, clip: 1x, environments: *article}
 
@@ -52,8 +54,8 @@ algorithms:
     {like: on-policy, pitfall: listing, ties: first, max_steps: 100000, environments: *article}
   off-listing:
     {like: off-policy, pitfall: listing, ties: first, max_steps: 100000, environments: *article}
-  off-listing-timid: {like: off-listing, behaviour_epsilon: 0.1, environments: *article}
-  off-listing-bold: {like: off-listing, behaviour_epsilon: 0.5, environments: *article}
+  off-listing-timid: {like: off-listing, behaviour_epsilon: 0.1, episodes: 500, environments: *article}
+  off-listing-bold: {like: off-listing-timid, behaviour_epsilon: 0.5, environments: *article}
 
   # Other methods
   softmax: {method: softmax, environments: *article}

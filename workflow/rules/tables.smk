@@ -1,8 +1,5 @@
 """Score each arm's runs against the exact answers, and join the arms."""
 
-CORE_TABLES = ["runs", "arms", "curves", "histograms", "estimates", "states"]
-TABLES = list(CORE_TABLES)
-
 
 def table(name):
     return f"{RESULTS}/tables/{name}.csv"
@@ -12,7 +9,7 @@ def plotted_states(arm):
     return STUDY.environments[arm.environment].states if STUDY.is_plotted(arm) else None
 
 
-for (environment, algorithm), arm in STUDY.arms.items():
+for (environment, algorithm), arm in ARMS.items():
     STAMPS.write(
         f"summarise/{environment}/{algorithm}", ["jobs.summarise"], STUDY.seeds, plotted_states(arm)
     )
@@ -33,8 +30,8 @@ rule summarise:
 
 rule gather:
     input:
-        STAMPS.write("gather", ["jobs.gather"], *STUDY.arms),
-        summaries=[f"{RESULTS}/work/summaries/{e}/{a}.json" for e, a in STUDY.arms],
+        STAMPS.write("gather", ["jobs.gather"], *ARMS),
+        summaries=[f"{RESULTS}/work/summaries/{e}/{a}.json" for e, a in ARMS],
     output:
         [table(name) for name in CORE_TABLES],
     log:
@@ -45,4 +42,4 @@ rule gather:
 
 rule tables:
     input:
-        lambda _: list(map(table, TABLES)),
+        lambda _: [table(name) for name in TABLES],

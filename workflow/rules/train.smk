@@ -1,11 +1,13 @@
 """One job for each environment, algorithm and seed."""
 
-for (environment, algorithm), arm in STUDY.arms.items():
+ARMS = {(folder(e), folder(a)): arm for (e, a), arm in STUDY.arms.items()}
+
+for (environment, algorithm), arm in ARMS.items():
     STAMPS.write(f"train/{environment}/{algorithm}", ["jobs.train"], arm.as_json())
 
 
 def arm_of(wildcards):
-    return STUDY.arms[wildcards.environment, wildcards.algorithm]
+    return ARMS[wildcards.environment, wildcards.algorithm]
 
 
 wildcard_constraints:

@@ -1,13 +1,14 @@
 """Parse the command line and hand over. Each command imports what it needs only when it runs."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 
-from tabmc.cli import evaluate, solve
+from tabmc.cli import evaluate, run, solve
 from tabmc.errors import InputError
 
-COMMANDS = (solve, evaluate)
+COMMANDS = (run, solve, evaluate)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -17,9 +18,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
     for command in COMMANDS:
         command.register(commands)
-    options = parser.parse_args(arguments)
+    options, unknown = parser.parse_known_args(arguments)
+    if "passed_on" in options:
+        options.passed_on = unknown
+    elif unknown:
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}")
     try:
         options.execute(options)
+        sys.stdout.flush()
+    except BrokenPipeError:  # as with `| head`; Python would flush, and complain, again at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except InputError as error:
         print(f"tabmc: {error}", file=sys.stderr)
         return 2

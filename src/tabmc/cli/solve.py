@@ -5,8 +5,6 @@ from __future__ import annotations
 import argparse
 import json
 import math
-import os
-import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -100,14 +98,7 @@ def execute(options: argparse.Namespace) -> None:
         "goal_probability": None if math.isnan(reaches_goal) else reaches_goal,
         "policy": world.arrows(solution.policy) if world.cells else None,
     }
-    _show(json.dumps(answer, indent=2) if options.json else _as_text(answer, world.cells))
-
-
-def _show(text: str) -> None:
-    try:
-        print(text, flush=True)
-    except BrokenPipeError:  # as with `| head`; Python would flush, and complain, again at exit
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    print(json.dumps(answer, indent=2) if options.json else _as_text(answer, world.cells))
 
 
 def _as_text(answer: dict[str, Any], cells: Sequence[str]) -> str:

@@ -1,16 +1,21 @@
 """One visual language: a method has one colour everywhere, and exact values are black dashes."""
 
 import math
+import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import matplotlib as mpl
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+from matplotlib.font_manager import fontManager
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
+from tabmc import fonts
 from tabmc.files import atomic
 
 WIDTH = 6.5  # inches: the width of the PDF's text, so that type prints at its stated size
@@ -75,18 +80,73 @@ _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @contextmanager
-def styled() -> Iterator[None]:
-    """Draw and save inside this block. It ignores the user's own matplotlib settings."""
-    with mpl.rc_context():
+def styled(text: str = "") -> Iterator[None]:
+    """Draw and save inside this block. It ignores the user's own matplotlib settings.
+
+    `text` holds the user's labels, which may need a Chinese font.
+    """
+    with mpl.rc_context(), TemporaryDirectory() as folder:
         mpl.rcdefaults()
         mpl.rcParams.update(_SETTINGS)  # type: ignore[arg-type]
+        if fonts.needs_cjk(text) and (font := fonts.find_cjk_font()):
+            for face in fonts.write_subsets(font, text, Path(folder)):
+                fontManager.addfont(face)
+            mpl.rcParams["font.family"] = ["DejaVu Sans", fonts.FAMILY]
         yield
+
+
+def canvas(height: float) -> Figure:
+    return Figure(figsize=(WIDTH, height))
 
 
 def panels(rows: int, columns: int, height: float, **options: Any) -> tuple[Figure, Any]:
     """A figure of the standard width, and its axes as a 2-d array."""
-    figure = Figure(figsize=(WIDTH, height))
+    figure = canvas(height)
     return figure, figure.subplots(rows, columns, squeeze=False, **options)
+
+
+def groups(table: pd.DataFrame, column: str) -> dict[Any, pd.DataFrame]:
+    """In the order of the table."""
+    return dict(iter(table.groupby(column, sort=False)))
+
+
+def colour_of(rows: pd.DataFrame) -> str:
+    return COLOURS[rows.family.iloc[0]]
+
+
+def band(axes: Axes, x: Any, rows: pd.DataFrame, colour: str, name: str = "", **line: Any) -> None:
+    """The columns centre, low and high, or else those of the interval `name`."""
+    columns = [name, f"{name}_low", f"{name}_high"] if name else ["centre", "low", "high"]
+    centre, low, high = (
+        rows[column].replace([math.inf, -math.inf], math.nan) for column in columns
+    )
+    axes.fill_between(x, low, high, color=colour, **BAND)
+    axes.plot(x, centre, color=colour, **line)
+
+
+def wrapped(text: str, columns: int) -> str:
+    """Fit a title into one of so many columns."""
+    width = 88 // columns // (2 if fonts.needs_cjk(text) else 1)
+    return textwrap.fill(text, width, max_lines=4, placeholder="…")
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.3g}%" if share >= 0.1 else f"{100 * share:.2g}%"
+
+
+def episodes_axis(axes: Axes) -> None:
+    axes.set_xlabel("Episodes")
+    axes.xaxis.set_major_locator(MaxNLocator(2, steps=[1, 2, 2.5, 5, 10], integer=True))
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+
+
+def log_scale_from_zero(axes: Axes) -> None:
+    """Make the y axis linear up to 1, and logarithmic above."""
+    axes.set_yscale("symlog", linthresh=1, linscale=0.6)
+    axes.yaxis.get_major_locator().set_params(numticks=4)  # type: ignore[call-arg]
+    axes.yaxis.set_major_formatter(FuncFormatter(power_of_ten))
+    axes.yaxis.set_minor_locator(NullLocator())
+    axes.set_ylim(bottom=-0.1)
 
 
 def log_scale(axes: Axes, which: str, ticks: int = 6) -> None:

@@ -4,12 +4,13 @@ A stamp holds all that a job depends on besides its input files: settings, sourc
 library versions. It is one of the job's inputs, and is rewritten only when that changes.
 """
 
+import hashlib
 from collections.abc import Callable, Sequence
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-from tabmc.files import holds, write_file
+from tabmc.files import holds, project_root, write_file
 from tabmc.fingerprint import fingerprint, libraries
 
 FORMAT = 1
@@ -36,6 +37,14 @@ class Stamps:
             first()
             write_file(self.path(name), "\n".join(lines))
         return self.path(name)
+
+
+def folder_hash(name: str) -> str:
+    """Of one of the project's folders. Unlike dates, it notices a deleted or a restored file."""
+    folder, digest = project_root() / name, hashlib.sha256()
+    for file in sorted(path for path in folder.rglob("*") if path.is_file()):
+        digest.update(f"{file.relative_to(folder)}\0".encode() + file.read_bytes())
+    return digest.hexdigest()[:16]
 
 
 @cache

@@ -10,6 +10,7 @@ from typing import Any
 
 from tabmc.errors import InputError
 from tabmc.files import write_if_changed
+from tabmc.pipeline.plan import folder
 from tabmc.pipeline.stamps import Stamps
 from tabmc.study.load import load_study
 from tabmc.study.model import Environment, Study
@@ -26,7 +27,7 @@ def open_study(files: Sequence[Path], overrides: Mapping[str, Any]) -> tuple[Stu
             # Checking takes a solver, which a build with nothing to do should not have to load.
             check = partial(_check, environment)
             settings = environment.world, environment.states
-            stamps.write(f"environments/{name}", ["study.places"], *settings, first=check)
+            stamps.write(f"environments/{folder(name)}", ["study.places"], *settings, first=check)
         (study.results / "logs").mkdir(exist_ok=True)
     except (InputError, OSError) as error:
         sys.exit(f"tabmc: {error}")

@@ -2,7 +2,8 @@
 
 import zlib
 from collections.abc import Sequence
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -18,8 +19,9 @@ from tabmc.policies import greedy
 from tabmc.runs import COUNT, EPISODE, LARGEST, SQUARES, SUM, UPDATE, ZEROS, Run
 from tabmc.tables.aims import aimed_values, evaluated_policy, learned_values
 
-# A policy "reaches the goal" if it does so this often, as a share of what the best one manages.
-REACHES_GOAL = 0.9
+# A policy "reaches the goal" if it gets there within PATIENCE times the best policy's mean steps,
+# at least RELIABLY times as often as that one does.
+PATIENCE, RELIABLY = 2, 0.9
 
 
 class Measures:
@@ -40,7 +42,7 @@ class Measures:
             "episodes": run.episodes[:, -1],
             "steps": run.steps[:, -1],
             "truncated": run.truncated[:, -1],
-            "goal_probability": self._goal_probability[:, -1],
+            "goal_probability": _tidy(self._from_start(values.goal_probability, policy)),
             "greedy_value": _tidy(greedy_value),
             "optimal_value": np.full(len(policy), _tidy(self.best.value)),
             "reaches_goal": self._reaches_goal[:, -1].astype(int),
@@ -56,6 +58,7 @@ class Measures:
             **self._weights(run.weight_sums.sum(axis=1), run.weight_sums.max(axis=1)),
             "updates_per_episode": run.weight_sums[..., UPDATE, COUNT].sum(axis=1)
             / self.method.episodes,
+            "steps_updated": run.weight_sums[..., UPDATE, COUNT].sum(axis=1) / run.steps[:, -1],
             "update_tenth_to_one": self._tenth_to_one(),
         }
 
@@ -65,7 +68,7 @@ class Measures:
         return {
             "reaches_goal": self._reaches_goal.astype(float),
             "mean_return": np.diff(self.run.reward, prepend=0) / played,
-            "updates_per_episode": sums[..., UPDATE, COUNT] / played,
+            "steps_updated": sums[..., UPDATE, COUNT] / np.diff(self.run.steps, prepend=np.nan),
             **self._weights(sums, sums),
         }
 
@@ -91,19 +94,20 @@ class Measures:
         return policy * values.for_each(policy, self.mdp, values.on_route)[..., None]
 
     @cached_property
-    def _goal_probability(self) -> Floats:
-        return _tidy(self._from_start(values.goal_probability, self.greedy))
-
-    @cached_property
     def _reaches_goal(self) -> Bools:
-        best = self.mdp.at_start(values.goal_probability(self.mdp, self.best.policy))
-        return (self._goal_probability >= REACHES_GOAL * best) & (self._goal_probability > 0)
+        """The deadline rules out an untrained policy, whose random walk may also get there."""
+        usual_steps = self.mdp.at_start(values.expected_steps(self.mdp, self.best.policy))
+        deadline = round(np.nan_to_num(PATIENCE * usual_steps, nan=self.method.max_steps))
+        scored = replace(self.mdp, reward=self.mdp.goal * 1.0, gamma=1.0)
+        in_time = partial(values.value_within, max_steps=deadline)
+        chance = scored.at_start(values.for_each(self.greedy, scored, in_time))
+        return (chance > 0) & (
+            chance >= RELIABLY * scored.at_start(in_time(scored, self.best.policy))
+        )
 
     def _solved_after(self) -> Floats:
         """The first checkpoint from which the greedy policy always reaches the goal."""
-        # An untrained policy may be a random walk, which gets there in the end.
-        reaches = self._reaches_goal & (self.episodes > 0)
-        lasting = np.logical_and.accumulate(reaches[:, ::-1], axis=1)[:, ::-1]
+        lasting = np.logical_and.accumulate(self._reaches_goal[:, ::-1], axis=1)[:, ::-1]
         return np.where(lasting[:, -1], self.episodes[lasting.argmax(axis=1)], np.nan)
 
     def _estimates(self) -> dict[str, Floats]:

@@ -1,0 +1,40 @@
+-- The few elements that look different in HTML and in the PDF.
+
+local is_pdf = quarto.doc.is_format("typst")
+
+local function inside(name, content, raw)
+  content:insert(1, raw("typst", "#" .. name .. "["))
+  content:insert(raw("typst", "]"))
+  return content
+end
+
+-- The HTML is one file, so it carries each figure's data in the link itself.
+function Link(link)
+  if not link.classes:includes("download") then return nil end
+  if is_pdf then return {} end
+  local file = assert(io.open(link.target, "rb"))
+  link.attributes.download = link.target
+  link.target = "data:text/csv;base64," .. quarto.base64.encode(file:read("a"))
+  file:close()
+  return link
+end
+
+function Span(span)
+  for _, class in ipairs({ "keys", "out-of-date", "holds", "conditional", "fails", "inconclusive" }) do
+    if is_pdf and span.classes:includes(class) then
+      return inside(class, span.content, pandoc.RawInline)
+    end
+  end
+end
+
+function Div(div)
+  for _, class in ipairs({ "notice", "takeaway", "pseudocode" }) do
+    if is_pdf and div.classes:includes(class) then
+      return inside(class, div.content, pandoc.RawBlock)
+    end
+  end
+end
+
+function Table(tbl)
+  if not is_pdf then return pandoc.Div(tbl, { class = "scrolls", tabindex = "0" }) end
+end

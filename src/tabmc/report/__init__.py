@@ -1,0 +1,1 @@
+"""From tables and prose to HTML and PDF."""

@@ -1,0 +1,53 @@
+"""Settings as a study file would give them, and those that may help a learner that fails."""
+
+from dataclasses import asdict
+
+from tabmc.envs.settings import GridSettings, WorldSettings
+from tabmc.methods import Method, OffPolicy, OnPolicy, Softmax, TemporalDifference
+
+
+def as_keys(settings: Method | WorldSettings, unlike: Method | None = None) -> str:
+    """`key: value, …`: everything, or only what differs from another method."""
+    values = asdict(settings) | ({"method": settings.name} if isinstance(settings, Method) else {})
+    if isinstance(settings, GridSettings):
+        values["cells"] = f"{len(settings.cells)} × {len(settings.cells[0])}"
+    usual = asdict(unlike) if unlike else {}
+    return ", ".join(
+        f"{key}: {_as_yaml(values[key])}"
+        for key in sorted(values, key=lambda key: key != "method")
+        if key not in usual or usual[key] != values[key]
+    )
+
+
+def changed_keys(method: Method) -> str:
+    return as_keys(method, unlike=type(method)())
+
+
+def repairs(method: Method, optimal_value: float, truncated_share: float) -> dict[str, str]:
+    """Settings that the learner lacks, each with the reason why it may help."""
+    advice = {}
+    if not method.exploring_starts:
+        advice["exploring_starts: true"] = "so that it tries every action, near the goal too"
+    if isinstance(method, OffPolicy):
+        if method.initial_q >= optimal_value:
+            low = round(optimal_value - max(50, abs(optimal_value)))
+            advice[f"initial_q: {low}"] = "so that untried actions stop looking best"
+        if method.weighting == "ordinary":
+            advice["weighting: weighted"] = "so that zero weights stop pulling values to zero"
+        if method.behaviour == "fixed":
+            advice["behaviour: follow"] = "so that its episodes resemble the target's"
+        if method.cut_off == "keep" and truncated_share > 0:
+            advice["cut_off: drop"] = "so that a loop that was cut off does not look cheap"
+    if isinstance(method, OnPolicy | OffPolicy | Softmax) and method.min_step_size == 0:
+        advice["min_step_size: 0.1"] = "so that it forgets the returns of its early policies"
+    if isinstance(method, TemporalDifference) and method.step_size > 0.1:
+        advice["step_size: 0.1"] = "so that one unlucky step cannot overturn a value"
+    if truncated_share > 0.5:
+        advice[f"max_steps: {10 * method.max_steps}"] = "since most episodes were cut off"
+    return advice | {f"episodes: {4 * method.episodes}": "in case it only needs longer"}
+
+
+def _as_yaml(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return f"{value:g}" if isinstance(value, float) else str(value)
