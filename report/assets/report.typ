@@ -5,10 +5,10 @@
 #show link: set text(fill: rgb("#0B5A8A"))
 #show heading: set block(above: 1.5em, below: 0.8em)
 
-#show figure.caption: it => align(left, text(size: 9.2pt, par(justify: true, it)))
-#show figure.where(kind: "quarto-float-fig"): set figure(placement: auto)
+#show figure.caption: set align(left)
+#show figure.caption: set text(size: 9.2pt)
+#show figure.where(kind: "quarto-float-fig"): set block(above: 1.4em, below: 1.4em)
 #show figure.where(kind: "quarto-float-tbl"): set block(breakable: true)
-#show figure.caption: set block(sticky: true)
 #set table(inset: (x: 4pt, y: 3.5pt), stroke: (_, y) => (bottom: 0.3pt + luma(205)))
 #show table: set text(size: 8.8pt, hyphenate: false)
 #show table: set par(justify: false)

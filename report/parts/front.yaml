@@ -6,12 +6,10 @@ format:
     html-math-method: mathml
     toc: true
     toc-depth: 2
-    toc-location: left
-    theme: default
+    minimal: true  # Bootstrap would take seconds to compile, and a megabyte
+    document-css: false
+    section-divs: true
     css: report.css
-    grid: {body-width: 760px}
-    code-copy: false
-    link-external-icon: false
   typst:
     papersize: a4
     margin: {x: 2.25cm, y: 2.2cm}
@@ -20,4 +18,4 @@ format:
     font-paths: fonts
     citeproc: true
     include-before-body: report.typ
-filters: [report.lua]
+filters: [report.lua, {at: post-finalize, path: title.lua}]

@@ -8,7 +8,7 @@ from matplotlib.ticker import FuncFormatter
 from tabmc.figures import grids, style
 
 # Pale enough throughout for the arrows of any method to show.
-HEAT = LinearSegmentedColormap.from_list("visits", ["#FFFDF0", "#F0E7B8", "#C4C2A8", "#8C9196"])
+HEAT = LinearSegmentedColormap.from_list("visits", ["#FFFEF2", "#FBF3C4", "#CFE3CB", "#8FB5BD"])
 _TITLES = {
     "visits": "Over all of training",
     "visits_from_start": "From the start, under the final behaviour policy (exact)",
@@ -25,7 +25,8 @@ def draw(table: pd.DataFrame) -> Figure:
     block = rows * (min(5.6 / columns, 3.2) * shape + (0.3 if on_grid else 0.6)) + 0.3
     figure = style.canvas(2 * block + 0.6 * on_grid)
     scale = LogNorm(_RAREST, max(table[list(_TITLES)].max().max(), 1))
-    for part, (column, title) in zip(figure.subfigures(2), _TITLES.items(), strict=True):
+    parts = figure.subfigures(2, height_ratios=(block, block + 0.6 * on_grid))
+    for part, (column, title) in zip(parts, _TITLES.items(), strict=True):
         part.suptitle(title, weight="bold", x=0.01, ha="left")
         for number, (label, cells) in enumerate(learners.items(), 1):
             axes = part.add_subplot(rows, columns, number)
