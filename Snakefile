@@ -3,6 +3,7 @@
 import re
 
 from tabmc.fonts import find_cjk_font
+from tabmc.gate.build import Build
 from tabmc.pipeline.plan import CORE_TABLES, Edition, Plot, core_plots, folder
 from tabmc.pipeline.progress import Brief
 from tabmc.pipeline.runner import in_process, stop_on_interrupt, train_in_thread
@@ -41,6 +42,9 @@ rule all:
     default_target: True
     input:
         PRODUCTS,
+
+
+include: "workflow/rules/gate.smk"
 
 
 onstart:

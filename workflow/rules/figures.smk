@@ -31,6 +31,9 @@ rule draw:
     output:
         svg=f"{RESULTS}/figures/{{figure}}.svg",
         png=f"{RESULTS}/figures/{{figure}}.png",
+        ink=f"{RESULTS}/work/sketches/{{figure}}.png",
+        words=f"{RESULTS}/work/sketches/{{figure}}.txt",
+        seal=f"{RESULTS}/work/sketches/{{figure}}.sha256",
     log:
         f"{RESULTS}/logs/draw/{{figure}}.log",
     run:

@@ -50,8 +50,8 @@ def train_in_thread(arm: Arm, seed: int, output: str, log: Path) -> None:
         raise JobFailed(str(error)) from None
 
 
-def in_process(job: str, log: str, *arguments: object) -> None:
-    """Call `run` of the module `job` in tabmc.jobs, with its output going to `log`."""
+def in_process(job: str, log: str, *arguments: object) -> object:
+    """Return what `run` of the module `job` in tabmc.jobs returns. What it prints goes to `log`."""
     receiver, sender = _processes.Pipe(duplex=False)
     process = _processes.Process(target=_child, args=(job, log, arguments, sender))
     process.start()
@@ -59,15 +59,16 @@ def in_process(job: str, log: str, *arguments: object) -> None:
     try:
         while not receiver.poll(0.2):
             _check_interrupt()
-        problem = receiver.recv()
+        result = receiver.recv()
     except EOFError:
-        problem = f"{job} was killed, perhaps for lack of memory"
+        result = JobFailed(f"{job} was killed, perhaps for lack of memory")
     finally:
         receiver.close()
         process.kill()
         process.join()
-    if problem:
-        raise JobFailed(problem)
+    if isinstance(result, JobFailed):
+        raise result
+    return result
 
 
 def _child(job: str, log: str, arguments: tuple[object, ...], sender: Connection) -> None:
@@ -76,15 +77,15 @@ def _child(job: str, log: str, arguments: tuple[object, ...], sender: Connection
         with Path(log).open("w") as file:
             for stream in (sys.stdout, sys.stderr):
                 os.dup2(file.fileno(), stream.fileno())
-        import_module(f"tabmc.jobs.{job}").run(*arguments)
+        result = import_module(f"tabmc.jobs.{job}").run(*arguments)
         print(f"{job}: done in {time.perf_counter() - began:.3f} s", flush=True)
-        sender.send("")
+        sender.send(result)
     except BaseException as error:
         expected = isinstance(error, InputError | OSError)
         try:
             traceback.print_exc()
         finally:  # a full disk has no room for the log either
-            sender.send(str(error) if expected else f"{error!r}; see {log}")
+            sender.send(JobFailed(str(error) if expected else f"{error!r}; see {log}"))
 
 
 def _check_interrupt() -> None:
