@@ -1,3 +1,4 @@
+cores: all
 # A training job takes milliseconds, so a process or a careful schedule for each would dominate.
 force-use-threads: true
 scheduler: greedy

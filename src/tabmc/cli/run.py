@@ -7,7 +7,9 @@ import os
 import sys
 from pathlib import Path
 
+from tabmc.errors import InputError
 from tabmc.files import project_root
+from tabmc.study.handover import pack
 
 _DESCRIPTION = """\
 Train each algorithm of a study on each environment and seed, and write tables,
@@ -32,9 +34,12 @@ methods: on-policy, off-policy, softmax, sarsa, q-learning
 examples:
   tabmc run study.yaml --cores 4
   tabmc run study.yaml tables figures          no report, so no need for Quarto
+  tabmc run study.yaml --config 'algorithms={soft: {epsilon: 0.2}}'
+  tabmc run study.yaml --workflow-profile slurm
   tabmc run --config results=bold behaviour_epsilon=0.5
 """
 _TARGETS = ("all", "tables", "figures", "verify", "accept", "benchmark")
+_PRODUCTS = (".csv", ".svg", ".png", ".html", ".pdf", ".npz")
 
 
 def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
@@ -47,24 +52,76 @@ def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> N
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
+    parser.add_argument(
+        "-C",
+        "--config",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="KEY=VALUE",
+        help="change a key of the study",
+    )
+    parser.add_argument(
+        "--configfile",
+        "--configfiles",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a further study file, whose keys win",
+    )
     parser.set_defaults(execute=execute, passed_on=[])
 
 
 def execute(options: argparse.Namespace) -> None:
     from tabmc.study.load import load_study
 
-    arguments, study = list(options.passed_on), []
-    if arguments and _is_study(arguments[0]):
-        file = Path(arguments.pop(0))
-        load_study([file])  # Snakemake would read it first, and not say what is wrong
-        study = ["--configfile", str(file.absolute())]
-    root = project_root()
-    ours = [*study, "--cores", "all", "--snakefile", str(root / "Snakefile")]
-    ours += ["--workflow-profile", str(root / "profiles" / "default")]
+    files, overrides, arguments = _sort(options.passed_on, options.config)
+    if len(files) > 1:
+        raise InputError(f"{files[1]}: give one study at a time; --configfile lays another over it")
+    files += map(Path, options.configfile)
+    load_study(files, overrides)  # so that a mistake need not wait for Snakemake to start
+    ours = ["--config", pack(files, overrides), "--snakefile", str(project_root() / "Snakefile")]
+    ours += ["--workflow-profile", str(project_root() / "profiles" / "default")]
     os.execv(sys.executable, [sys.executable, "-P", "-m", "snakemake", *ours, *arguments])
 
 
-def _is_study(argument: str) -> bool:
-    """The first argument is a study, unless it is one of Snakemake's flags or targets."""
-    is_product = Path(argument).suffix in (".csv", ".svg", ".png", ".html", ".pdf", ".npz")
-    return not (argument.startswith("-") or argument in _TARGETS or is_product)
+def _sort(words: list[str], config: list[str]) -> tuple[list[Path], dict[str, str], list[str]]:
+    """Tell the study files, the changed keys and Snakemake's own arguments apart."""
+    files, overrides, arguments = [], {}, []
+    for before, word in zip(["", *words], words, strict=False):
+        could_be_study = not (
+            word.startswith("-") or _is_target(word) or "profile" in _flag(before)
+        )
+        if could_be_study and (not before or _is_yaml(word)):
+            files.append(Path(word))
+        else:
+            arguments.append(word)
+    for word in config:  # --config takes every word up to the next flag
+        key, equals, value = word.partition("=")
+        if equals and key in overrides:
+            raise InputError(f"--config: `{key}` is given twice")
+        if equals and "." in key:
+            *outer, inner = key.split(".")
+            nested = "".join(f"{{{name}: " for name in [*outer[1:], inner]) + value
+            raise InputError(f"--config: {key}: write '{outer[0]}={nested}{'}' * len(outer)}'")
+        if equals:
+            overrides[key] = value
+        elif _is_yaml(word):
+            files.append(Path(word))
+        elif _is_target(word):
+            arguments.insert(0, word)
+        else:
+            raise InputError(f"--config: {word}: write KEY=VALUE, with no space round the =")
+    return files, overrides, arguments
+
+
+def _flag(word: str) -> str:
+    return word if word.startswith("--") and "=" not in word else ""
+
+
+def _is_yaml(word: str) -> bool:
+    return Path(word).suffix.lower() in (".yaml", ".yml", ".json")
+
+
+def _is_target(word: str) -> bool:
+    return word in _TARGETS or Path(word).suffix in _PRODUCTS

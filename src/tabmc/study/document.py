@@ -9,9 +9,11 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from ruamel.yaml import YAML, MappingNode, Node, SequenceNode, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 
 from tabmc.errors import InputError
 from tabmc.files import read_text
@@ -25,84 +27,142 @@ Schema = Mapping[str, Any]
 
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _NUMBER = re.compile(r"[-+]?(\d+(_\d+)*\.?\d*|\.\d+)(e[-+]?\d+)?|\.?inf")
+_DOTTED_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
+_STANDARD_TAG = re.compile(r"tag:yaml\.org,2002:\w+")
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
+
+
+class Origin(NamedTuple):
+    source: str
+    line: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.source}, line {self.line}" if self.line else self.source
 
 
 @dataclass
 class Document:
-    source: str
-    data: dict[str, Any] = field(default_factory=dict)
-    lines: dict[Keys, int] = field(default_factory=dict)
+    data: dict[str, Any]
+    origins: dict[Keys, Origin]
+
+    def origin(self, keys: Keys) -> Origin:
+        """Where a key was given. For one that was not, where the entry round it was."""
+        return self.origins[keys] if keys in self.origins else self.origin(keys[:-1])
 
     def place(self, keys: Keys) -> str:
-        line = f", line {self.lines[keys]}" if self.lines.get(keys) else ""
-        return self.source + line + (f": {'.'.join(map(str, keys))}" if keys else "")
+        return str(self.origin(keys)) + (f": {'.'.join(map(str, keys))}" if keys else "")
+
+    def changed_by(self, other: "Document") -> "Document":
+        return Document(_merged(self.data, other.data), self.origins | other.origins)
 
 
 def read_document(path: Path, schema: Schema) -> Document:
-    return parse_document(read_text(path, MAX_BYTES), str(path), schema)
+    document = parse_document(read_text(path, MAX_BYTES), str(path), schema)
+    if not document.data:
+        raise InputError(f"{path}: is empty; a study is made of lines such as `seeds: 30`")
+    return document
 
 
-def parse_document(text: str, source: str, schema: Schema) -> Document:
-    document = Document(source)
-    text = re.sub(r"[ \t]+$", "", text, flags=re.MULTILINE)
+def parse_document(text: str, source: str, schema: Schema, numbered: bool = True) -> Document:
+    # Text copied from a web page is indented with no-break spaces.
+    text = re.sub(r"[ \t]+$", "", text.replace("\xa0", " "), flags=re.MULTILINE)
+    reader = _Reader(source, numbered)
     try:
         root = YAML(typ="safe", pure=True).compose(text)
     except RecursionError:
         raise InputError(f"{source}: nested deeper than the limit of {MAX_DEPTH}") from None
-    except YAMLError as error:
-        mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", error)
-        line = f", line {mark.line + 1}" if mark else ""
-        raise InputError(f"{source}{line}: not valid YAML: {problem}") from None
-    if root is not None:
-        if not isinstance(root, MappingNode):
-            raise InputError(f"{source}: a study is made of lines such as `seeds: 30`")
-        document.data = _value(root, schema, (), document)
-    return document
+    except (YAMLError, ValueError, AssertionError) as error:  # the last two: bad escapes, %YAML
+        raise InputError(reader.explain(error, text)) from None
+    if root is not None and not isinstance(root, MappingNode):
+        raise InputError(f"{reader.at(root)}: a study is made of lines such as `seeds: 30`")
+    data = {} if root is None else reader.value(root, schema, (), depth=0)
+    return Document(data, reader.origins | {(): Origin(source)})
 
 
-def _value(node: Node, schema: Schema, keys: Keys, document: Document) -> Any:
-    if len(keys) > MAX_DEPTH:
-        raise InputError(f"{document.source}: nested deeper than the limit of {MAX_DEPTH}")
-    if len(document.lines) > MAX_VALUES:
-        raise InputError(f"{document.source}: more values than the limit of {MAX_VALUES:,}")
-    document.lines.setdefault(keys, node.start_mark.line + 1)
-    if isinstance(node, MappingNode):
-        return _mapping(node, schema, keys, document)
-    if isinstance(node, SequenceNode):
-        items = schema.get("items", {})
-        return [_value(item, items, (*keys, i), document) for i, item in enumerate(node.value)]
-    return _scalar(node, schema)
+@dataclass
+class _Reader:
+    source: str
+    numbered: bool
+    origins: dict[Keys, Origin] = field(default_factory=dict)
+    values: int = 0
 
+    def at(self, node: Node) -> Origin:
+        return Origin(self.source, self.numbered * (node.start_mark.line + 1))
 
-def _mapping(node: Node, schema: Schema, keys: Keys, document: Document) -> dict[str, Any]:
-    known, merged, own = schema.get("properties", {}), {}, {}
-    for key_node, value_node in node.value:
-        key, line = key_node.value, key_node.start_mark.line + 1
-        if not isinstance(key, str):
-            raise InputError(f"{document.source}, line {line}: a key must be plain text")
-        if known:
-            key = re.sub(r"[- ]", "_", key.lower()).replace("behavior", "behaviour")
-        if key in own:
-            raise InputError(f"{document.source}, line {line}: `{key}` is given twice")
-        document.lines[(*keys, key)] = line
-        if key == "<<" and isinstance(value_node, MappingNode):
-            merged |= _value(value_node, schema, (*keys, key), document)
-        else:
+    def explain(self, error: Exception, text: str) -> str:
+        mark = getattr(error, "problem_mark", None)
+        line = mark.line if mark else text.count("\n", 0, getattr(error, "position", 0))
+        problem = str(getattr(error, "problem", error)).splitlines()[0]
+        advice = "indent with spaces" if "\\t" in problem else "check indents, brackets and quotes"
+        place = Origin(self.source, self.numbered * (line + 1))
+        return f"{place}: not valid YAML: {problem}; {advice}"
+
+    def value(self, node: Node, schema: Schema, keys: Keys, depth: int) -> Any:
+        self.values += 1
+        if depth > MAX_DEPTH:
+            raise InputError(f"{self.at(node)}: nested deeper than the limit of {MAX_DEPTH}")
+        if self.values > MAX_VALUES:
+            raise InputError(f"{self.source}: more values than the limit of {MAX_VALUES:,}")
+        if not _STANDARD_TAG.fullmatch(str(node.tag)):
+            raise InputError(f"{self.at(node)}: the tag {node.tag} is not read; put text in quotes")
+        if isinstance(node, MappingNode):
+            return self.mapping(node, schema, keys, depth + 1)
+        if isinstance(node, SequenceNode):
+            inner, items = schema.get("items", {}), enumerate(node.value)
+            return [self.value(item, inner, (*keys, i), depth + 1) for i, item in items]
+        return _scalar(self.text(node), str(node.tag), schema)
+
+    def mapping(self, node: Node, schema: Schema, keys: Keys, depth: int) -> dict[str, Any]:
+        known, pairs = schema.get("properties", {}), {}
+        for key_node, value_node in node.value:
+            key = plain_key(self.text(key_node)) if known else self.text(key_node)
+            if key in pairs:
+                raise InputError(f"{self.at(key_node)}: `{key}` is given twice")
+            pairs[key] = key_node, value_node
+        found = self.inherited(pairs.pop("<<")[1], schema, keys, depth) if "<<" in pairs else {}
+        for key, (key_node, value_node) in pairs.items():
+            self.origins[(*keys, key)] = self.at(key_node)
             inner = known.get(key) or schema.get("additionalProperties") or {}
-            own[key] = _value(value_node, inner, (*keys, key), document)
-    return merged | own
+            found[key] = self.value(value_node, inner, (*keys, key), depth)
+        return found
+
+    def inherited(self, node: Node, schema: Schema, keys: Keys, depth: int) -> dict[str, Any]:
+        """YAML's `<<: *first` or `<<: [*first, *second]`, where the first wins."""
+        found: dict[str, Any] = {}
+        for parent in reversed(node.value) if isinstance(node, SequenceNode) else [node]:
+            if not isinstance(parent, MappingNode):
+                raise InputError(f"{self.at(node)}: `<<` takes an alias of `key: value` pairs")
+            found |= self.value(parent, schema, keys, depth)
+        return found
+
+    def text(self, node: Node) -> str:
+        if not isinstance(node.value, str):
+            raise InputError(f"{self.at(node)}: a key must be plain text; put {{…}} in quotes")
+        if found := _UNPRINTABLE.search(node.value):
+            raise InputError(f"{self.at(node)}: the character {found[0]!r} cannot be printed")
+        return node.value
 
 
-def _scalar(node: Node, schema: Schema) -> Any:
-    text: str = node.value
+def plain_key(key: str) -> str:
+    return re.sub(r"[- ]", "_", key.lower()).replace("behavior", "behaviour")
+
+
+def _scalar(text: str, tag: str, schema: Schema) -> Any:
     word = text.strip().lower().replace("−", "-")
-    # Without a schema, as in Gymnasium's options, quotes decide.
-    types = schema.get("type", "string" if node.style else "boolean integer number")
-    if node.tag.endswith(":null"):
+    types = schema.get("type", "boolean integer number")  # Gymnasium's options have no schema
+    if tag.endswith(":null"):
         return {} if "object" in types else None
     if "boolean" in types and word in _FLAGS:
         return _FLAGS[word]
+    if "number" not in types and _DOTTED_THOUSANDS.fullmatch(word):
+        return text  # 20.000 episodes may be twenty or twenty thousand
     if ("integer" in types or "number" in types) and _NUMBER.fullmatch(word):
         number = math.inf if "inf" in word else float(word)
         return int(number) if "integer" in types and number.is_integer() else number
     return re.sub(r"[_ ]", "-", word) if "enum" in schema else text
+
+
+def _merged(below: Any, above: Any) -> Any:
+    if not (isinstance(below, dict) and isinstance(above, dict)):
+        return above
+    return below | {key: _merged(below.get(key), value) for key, value in above.items()}

@@ -1,6 +1,8 @@
 """Turn one entry of `environments` or `algorithms` into settings."""
 
 import json
+import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
@@ -21,6 +23,11 @@ _PITFALLS = {
     "off-policy": ("none", "weight-before-test", "weight-before-update", "listing"),
 }
 _SHARED_KEYS = ("episodes", "epsilon", "behaviour_epsilon")
+# An algorithm with such a name is hardly meant to be the default, plain on-policy.
+_SUGGESTIVE_NAME = re.compile(
+    r"off|sarsa|q-?learn|softmax|boltzmann|weighted|ordinary|importance|clip|repair"
+    r"|exploring-?start|every-?visit|\b(q|td|is|wis|es)\d*\b"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,8 +74,8 @@ def environment(entry: Entry, gamma: float) -> Environment:
 
 def _world(entry: Entry) -> WorldSettings:
     given = entry.given
-    if entry.name in BUILTIN and not given.keys() & _WORLD_KEYS:
-        given = given | {"builtin": entry.name}
+    if entry.name.lower() in BUILTIN and not given.keys() & _WORLD_KEYS:
+        given = given | {"builtin": entry.name.lower()}
     kinds = [kind for kind in _WORLD_KEYS if kind in given]
     if len(kinds) != 1:
         raise InputError(f"{entry.place()}: give exactly one of builtin, map and gymnasium")
@@ -76,21 +83,32 @@ def _world(entry: Entry) -> WorldSettings:
     for key in given:
         if key not in {kind, "label", "gamma", "states", *_WORLD_KEYS[kind]}:
             raise InputError(f"{entry.place(key)}: does not apply to a `{kind}` environment")
+    if "max_episode_steps" in given.get("options", {}):
+        place = entry.place("options", "max_episode_steps")
+        raise InputError(f"{place}: time limits are ignored; give an algorithm `max_steps`")
     if kind == "gymnasium":
         return GymnasiumSettings(given[kind], json.dumps(given.get("options", {}), sort_keys=True))
     changes = {key: given[key] for key in given.keys() & _GRID_KEYS}
     if kind == "builtin":
         return replace(BUILTIN[given[kind]], **changes)
-    path = Path(entry.document.source).parent / Path(given[kind]).expanduser()
+    source = entry.document.origin((entry.section, entry.name, kind)).source
+    path = Path(source).parent / user_path(given[kind])
     try:
         return GridSettings(read_map(path, given.get("legend", "")), **changes)
     except InputError as error:
         raise InputError(f"{entry.place(kind)}: {error}") from None
 
 
-def method(entry: Entry, known: Mapping[str, Entry], shared: Mapping[str, Any]) -> Method:
-    """`known` are the algorithms that it may be like, and `shared` the study's top-level keys."""
-    given = _inherited(entry, known, seen=())
+def user_path(text: str) -> Path:
+    """Unlike `Path.expanduser`, this leaves ~name as it is where there is no such user."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111
+
+
+def method(
+    entry: Entry, own: Mapping[str, Entry], builtin: Mapping[str, Entry], shared: Mapping[str, Any]
+) -> Method:
+    """It may be like one of the study's `own` or a `builtin`. `shared` are the top-level keys."""
+    given = _inherited(entry, own, builtin, seen=())
     name = given.pop("method")
     allowed = {field.name for field in fields(METHODS[name])}
     for key in given:
@@ -108,24 +126,31 @@ def method(entry: Entry, known: Mapping[str, Entry], shared: Mapping[str, Any]) 
     return METHODS[name](**settings)
 
 
-def _inherited(entry: Entry, known: Mapping[str, Entry], seen: tuple[Entry, ...]) -> dict[str, Any]:
-    own = {k: v for k, v in entry.given.items() if k not in ("label", "like", "environments")}
-    like = entry.given.get("like")
-    if like is None:
-        return own if "method" in own else {"method": _implied_method(entry)} | own
+def _inherited(
+    entry: Entry, own: Mapping[str, Entry], builtin: Mapping[str, Entry], seen: tuple[Entry, ...]
+) -> dict[str, Any]:
+    keys = {k: v for k, v in entry.given.items() if k not in ("label", "like", "environments")}
+    spelled = re.sub(r"[_ ]", "-", entry.name.lower())
+    if "like" not in entry.given:
+        if "method" in keys:
+            return keys
+        if spelled not in builtin:
+            return {"method": _implied_method(entry, spelled)} | keys
+        return _inherited(builtin[spelled], own, builtin, seen) | keys
+    like = entry.given["like"]
+    known = {**builtin, **{name: other for name, other in own.items() if other is not entry}}
     if like not in known:
         raise InputError(f"{entry.place('like')}: no algorithm `{like}`; {suggest(like, known)}")
     if entry in seen:
         raise InputError(f"{entry.place('like')}: leads round in a circle")
-    return _inherited(known[like], known, (*seen, entry)) | own
+    return _inherited(known[like], own, builtin, (*seen, entry)) | keys
 
 
-def _implied_method(entry: Entry) -> str:
+def _implied_method(entry: Entry, spelled: str) -> str:
     """The method that the name spells, or else on-policy, unless the name hints at another."""
-    name = entry.name.lower().replace("_", "-")
-    for spelled in (name, f"{name}-policy"):
-        if spelled in METHODS:
-            return spelled
-    if any(hint in name for hint in ("off", "sarsa", "q-learn", "softmax", "repaired")):
+    for name in (spelled, f"{spelled}-policy"):
+        if name in METHODS:
+            return name
+    if _SUGGESTIVE_NAME.search(spelled):
         raise InputError(f"{entry.place()}: say which `method` it has, or what it is `like`")
     return "on-policy"

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import batched
 from pathlib import Path
 from typing import Any
@@ -9,21 +10,28 @@ from typing import Any
 from tabmc.arms import Arm
 from tabmc.errors import InputError
 from tabmc.files import project_root
-from tabmc.study.document import Document, parse_document, read_document
-from tabmc.study.entries import Entry, entries, environment, method
+from tabmc.study.document import Document, parse_document, plain_key, read_document
+from tabmc.study.entries import Entry, entries, environment, method, user_path
 from tabmc.study.model import Conditions, Environment, Page, Study
 from tabmc.study.schema import check, study_schema, suggest
 
 MAX_RUNS = 1_000_000
 _PER_PAGE = 4  # algorithms
 _SECTIONS = ("environments", "algorithms")
+_ADVICE_IF_IDLE = {
+    "episodes": "every algorithm has its own",
+    "epsilon": "every algorithm has its own, or a method without one",
+    "behaviour_epsilon": "every algorithm has its own, or a method without one",
+    "gamma": "every environment has its own",
+    "clip": "up here it is the article's cap, so put it under an algorithm",
+    "repeats": "it applies only to the article",
+}
 
 
 def load_study(files: Sequence[Path] = (), overrides: Mapping[str, Any] | None = None) -> Study:
     """Later sources win. It is the article unless one brings its own environments or algorithms."""
     default = _read(project_root() / "workflow" / "config" / "default.yaml")
-    given = [*map(_read, files), _command_line(overrides or {})]
-    source = {key: document for document in [default, *given] for key in document.data}
+    source = _sources(default, [*map(_read, files)], _command_line(overrides or {}))
     shared = {key: document.data[key] for key, document in source.items()}
     is_article = all(source[section] is default for section in _SECTIONS)
 
@@ -33,21 +41,14 @@ def load_study(files: Sequence[Path] = (), overrides: Mapping[str, Any] | None =
         plotted = plotted[:_PER_PAGE]
         variants = _read(project_root() / "workflow" / "config" / "variants.yaml")
         algorithms |= entries(variants, "algorithms")
-    else:
-        _refuse_article_keys(source, default, algorithms)
-    environments = {
-        name: environment(entry, shared["gamma"])
-        for name, entry in entries(source["environments"], "environments").items()
-    }
-    known = entries(default, "algorithms") | algorithms
-    methods = {name: method(entry, known, shared) for name, entry in algorithms.items()}
-    runs_on = {name: _runs_on(entry, environments) for name, entry in algorithms.items()}
-    arms = {
-        (place.name, name): Arm(place.name, name, place.world, methods[name], shared["base_seed"])
-        for place in environments.values()
-        for name in algorithms
-        if place.name in runs_on[name]
-    }
+    places = entries(source["environments"], "environments")
+    resolve = partial(_resolve, places, algorithms, entries(default, "algorithms"))
+    environments, arms = resolve(shared)
+    if not is_article:
+        # A key that changes nothing is a mistake. Another value for it shows whether it does.
+        for key, advice in _ADVICE_IF_IDLE.items():
+            if source[key] is not default and resolve(shared | {key: shared[key] + 1})[1] == arms:
+                raise InputError(f"{source[key].place((key,))}: would change nothing; {advice}")
     if len(arms) * shared["seeds"] > MAX_RUNS:
         raise InputError(
             f"{source['seeds'].place(('seeds',))}: with {len(arms)} pairs of an environment and "
@@ -57,7 +58,7 @@ def load_study(files: Sequence[Path] = (), overrides: Mapping[str, Any] | None =
         title=shared["title"] if source["title"] is not default or not is_article else "",
         is_article=is_article,
         seeds=shared["seeds"],
-        results=Path(shared["results"]).expanduser(),
+        results=user_path(shared["results"]),
         reference=_reference(source.get("reference"), is_article),
         conditions=Conditions(*(shared[key] for key in ("base_seed", "repeats", "gamma", "clip"))),
         environments=environments,
@@ -74,21 +75,42 @@ def _read(path: Path) -> Document:
 
 
 def _command_line(overrides: Mapping[str, Any]) -> Document:
-    document = parse_document(json.dumps(dict(overrides)), "--config", study_schema())
-    document.lines.clear()
-    return check(document)
+    """A section may come as YAML text, or as Snakemake has parsed it."""
+    lines = [
+        f"{json.dumps(key)}: {value if is_yaml else json.dumps(value, ensure_ascii=False)}"
+        for key, value in overrides.items()
+        for is_yaml in [plain_key(key) in _SECTIONS and isinstance(value, str)]
+    ]
+    return check(parse_document("\n".join(lines), "--config", study_schema(), numbered=False))
 
 
-def _refuse_article_keys(
-    source: Mapping[str, Document], default: Document, algorithms: Mapping[str, Entry]
-) -> None:
-    """A key that would change nothing is a mistake."""
-    uses_cap = any(isinstance(entry.given.get("clip"), str) for entry in algorithms.values())
-    if source["clip"] is not default and not uses_cap:
-        place = source["clip"].place(("clip",))
-        raise InputError(f"{place}: up here it is the article's cap; put it under an algorithm")
-    if source["repeats"] is not default:
-        raise InputError(f"{source['repeats'].place(('repeats',))}: applies only to the article")
+def _sources(default: Document, files: list[Document], typed: Document) -> dict[str, Document]:
+    """Where each top-level key comes from. The command line changes a file's sections in place."""
+    source = {key: document for document in [default, *files] for key in document.data}
+    for key in typed.data:
+        is_change = key in _SECTIONS and source[key] is not default
+        source[key] = check(source[key].changed_by(typed)) if is_change else typed
+    return source
+
+
+def _resolve(
+    places: Mapping[str, Entry],
+    algorithms: Mapping[str, Entry],
+    builtin: Mapping[str, Entry],
+    shared: Mapping[str, Any],
+) -> tuple[dict[str, Environment], dict[tuple[str, str], Arm]]:
+    environments = {name: environment(entry, shared["gamma"]) for name, entry in places.items()}
+    methods = {name: method(one, algorithms, builtin, shared) for name, one in algorithms.items()}
+    runs_on = {name: _runs_on(entry, environments) for name, entry in algorithms.items()}
+    for name, entry in places.items():
+        if not any(name in names for names in runs_on.values()):
+            raise InputError(f"{entry.place()}: no algorithm lists it in its `environments`")
+    return environments, {
+        (place.name, name): Arm(place.name, name, place.world, methods[name], shared["base_seed"])
+        for place in environments.values()
+        for name in algorithms
+        if place.name in runs_on[name]
+    }
 
 
 def _runs_on(entry: Entry, environments: Mapping[str, Environment]) -> list[str]:
@@ -102,7 +124,7 @@ def _runs_on(entry: Entry, environments: Mapping[str, Environment]) -> list[str]
 
 def _reference(document: Document | None, is_article: bool) -> Path:
     if document:
-        return Path(document.data["reference"]).expanduser()
+        return user_path(document.data["reference"])
     in_checkout = (project_root() / "tests").is_dir()
     return project_root() / "tests/reference" if is_article and in_checkout else Path("reference")
 

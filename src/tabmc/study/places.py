@@ -27,6 +27,11 @@ def check_environment(environment: Environment) -> None:
 
 def plotted_states(world: World, chosen: tuple[tuple[str, Place], ...]) -> dict[str, Floats]:
     """Each label's distribution over states. The default is the start and three more on the way."""
+    if world.cells and [(label, type(place)) for label, place in chosen] == [("", int)] * 2:
+        pair = [place for _, place in chosen]
+        raise InputError(
+            f"states: {pair} may be one cell or two states; for a cell, write [{pair}]"
+        )
     if chosen:
         states = [(label, _state(world, place)) for label, place in chosen]
         return {_label(world, label, s): world.mdp.starting_at(s).start for label, s in states}

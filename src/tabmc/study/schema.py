@@ -32,8 +32,7 @@ def check(document: Document) -> Document:
         if error.validator == "additionalProperties":
             known = error.schema["properties"]
             key = next(key for key in error.instance if key not in known)
-            hint = "write numbers without commas" if key.isdigit() else suggest(key, known)
-            raise InputError(f"{document.place((*keys, key))}: unknown key; {hint}")
+            raise InputError(f"{document.place((*keys, key))}: unknown key; {_hint(key, known)}")
         if "propertyNames" in error.absolute_schema_path:
             place = document.place((*keys, error.instance))
             raise InputError(f"{place}: a name must be {error.schema['description']}")
@@ -45,6 +44,21 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     choices = list(choices)
     near = get_close_matches(word, choices, n=1)
     return f"did you mean `{near[0]}`?" if near else f"the choices are {', '.join(choices)}"
+
+
+def _hint(key: str, known: Iterable[str]) -> str:
+    if key.isdigit():  # {episodes: 20,000} has the key 000
+        return "write numbers without commas"
+    if ":" in key:
+        return "put a space after the colon"
+    top = study_schema()["properties"]
+    homes = {
+        "at the top level": top,
+        "under an environment": top["environments"]["additionalProperties"]["properties"],
+        "under an algorithm": top["algorithms"]["additionalProperties"]["properties"],
+    }
+    belongs = " or ".join(home for home, keys in homes.items() if key in keys)
+    return f"it belongs {belongs}" if belongs else suggest(key, known)
 
 
 def _cause(error: ValidationError) -> str:
