@@ -2,8 +2,10 @@
 
 from dataclasses import asdict
 
+from tabmc.arms import Arm
+from tabmc.envs.build import build_world
 from tabmc.envs.settings import GridSettings, WorldSettings
-from tabmc.methods import Method, OffPolicy, OnPolicy, Softmax, TemporalDifference
+from tabmc.methods import Method, MonteCarlo, OffPolicy, TemporalDifference
 
 
 def as_keys(settings: Method | WorldSettings, unlike: Method | None = None) -> str:
@@ -23,9 +25,14 @@ def changed_keys(method: Method) -> str:
     return as_keys(method, unlike=type(method)())
 
 
-def repairs(method: Method, optimal_value: float, truncated_share: float) -> dict[str, str]:
+def repairs(arm: Arm, optimal_value: float, truncated_share: float) -> dict[str, str]:
     """Settings that the learner lacks, each with the reason why it may help."""
-    advice = {}
+    method, mdp, advice = arm.method, build_world(arm.world).mdp, {}
+    has_chance = bool((mdp.probability < 1).any())
+    if has_chance and isinstance(method, OffPolicy):
+        # Its backward pass stops once a bad return has made another action greedy.
+        reason = "in place of all its settings: where moves are random, off-policy Monte Carlo "
+        return {"like: on-policy-repaired": reason + "control learns mostly from lucky episodes"}
     if not method.exploring_starts:
         advice["exploring_starts: true"] = "so that it tries every action, near the goal too"
     if isinstance(method, OffPolicy):
@@ -38,10 +45,17 @@ def repairs(method: Method, optimal_value: float, truncated_share: float) -> dic
             advice["behaviour: follow"] = "so that its episodes resemble the target's"
         if method.cut_off == "keep" and truncated_share > 0:
             advice["cut_off: drop"] = "so that a loop that was cut off does not look cheap"
-    if isinstance(method, OnPolicy | OffPolicy | Softmax) and method.min_step_size == 0:
-        advice["min_step_size: 0.1"] = "so that it forgets the returns of its early policies"
-    if isinstance(method, TemporalDifference) and method.step_size > 0.1:
-        advice["step_size: 0.1"] = "so that one unlucky step cannot overturn a value"
+    if isinstance(method, MonteCarlo):
+        # Chance makes returns noisy, and so does an on-policy learner's own exploring.
+        floor = 0.1 if isinstance(method, OffPolicy) else 0.001
+        if method.min_step_size == 0:
+            advice[f"min_step_size: {floor}"] = "so that it forgets its early policies' returns"
+        elif method.min_step_size > floor:
+            advice[f"min_step_size: {floor}"] = "so that one unlucky return cannot overturn a value"
+    if isinstance(method, TemporalDifference) and has_chance and method.step_size > 0.02:
+        advice["step_size: 0.02"] = "so that one unlucky step cannot overturn a value"
+    if getattr(method, "pitfall", "none") != "none":
+        advice["pitfall: none"] = "since a pitfall is a deliberate mistake"
     if truncated_share > 0.5:
         advice[f"max_steps: {10 * method.max_steps}"] = "since most episodes were cut off"
     return advice | {f"episodes: {4 * method.episodes}": "in case it only needs longer"}
@@ -50,4 +64,4 @@ def repairs(method: Method, optimal_value: float, truncated_share: float) -> dic
 def _as_yaml(value: object) -> str:
     if isinstance(value, bool):
         return str(value).lower()
-    return f"{value:g}" if isinstance(value, float) else str(value)
+    return f"{value:.12g}" if isinstance(value, float) else str(value)
