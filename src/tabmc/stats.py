@@ -59,6 +59,13 @@ def median(values: ArrayLike) -> Interval:
     return Interval(centre, float(padded[trim]), float(padded[n + 1 - trim]))
 
 
+def ratio_of_medians(above: ArrayLike, below: ArrayLike) -> Interval:
+    """For values that are not negative. It pairs each median's far bound with the other's."""
+    top, bottom = np.maximum(median(above), 0), np.maximum(median(below), 0)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return Interval(*map(float, top / bottom[[0, 2, 1]]))
+
+
 def ratio_of_means(above: ArrayLike, below: ArrayLike) -> Interval:
     """For paired values that are not negative, by the delta method."""
     x, y = np.asarray(above, float), np.asarray(below, float)

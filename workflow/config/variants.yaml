@@ -2,7 +2,7 @@
 algorithms:
   # Why the stated settings fail
   on-low-q: {like: on-policy, initial_q: -50, environments: &article [article]}
-  on-starts: {like: on-policy, exploring_starts: true}
+  on-starts: {like: on-policy, exploring_starts: true, environments: *article}
   on-floor: {like: on-policy, min_step_size: 0.1, environments: *article}
   on-drop: {like: on-policy, cut_off: drop, environments: *article}
   on-first-tie: {like: on-policy, ties: first, environments: *article}
@@ -20,7 +20,8 @@ algorithms:
 
   # What each part of the off-policy repair does
   repair-zero-q: {like: off-policy-repaired, initial_q: 0, environments: *article}
-  repair-no-starts: {like: off-policy-repaired, exploring_starts: false, environments: &textbook [textbook]}
+  repair-no-starts:
+    {like: off-policy-repaired, exploring_starts: false, environments: &textbook [textbook]}
   repair-no-floor: {like: off-policy-repaired, min_step_size: 0, environments: *textbook}
   repair-keep: {like: off-policy-repaired, cut_off: keep, environments: *textbook}
 
@@ -49,19 +50,23 @@ algorithms:
   before-update-repaired:
     {like: off-policy-repaired, pitfall: weight-before-update, environments: *article}
 
-  # Its listings, which never cut an episode off
+  # Its listings never cut an episode off, so the limit here is one that they do not meet.
   on-listing:
     {like: on-policy, pitfall: listing, ties: first, max_steps: 100000, environments: *article}
   off-listing:
     {like: off-policy, pitfall: listing, ties: first, max_steps: 100000, environments: *article}
-  off-listing-timid: {like: off-listing, behaviour_epsilon: 0.1, episodes: 500, environments: *article}
+  # These episodes take thousands of steps, and only their weights are needed.
+  off-listing-timid:
+    {like: off-listing, behaviour_epsilon: 0.1, episodes: 500, environments: *article}
   off-listing-bold: {like: off-listing-timid, behaviour_epsilon: 0.5, environments: *article}
 
   # Other methods
   softmax: {method: softmax, environments: *article}
-  softmax-repaired: {method: softmax, exploring_starts: true, episodes: 4x, environments: *article}
-  sarsa: {method: sarsa, episodes: 500, environments: *textbook}
-  q-learning: {method: q-learning, episodes: 500, environments: *textbook}
+  softmax-repaired:
+    {label: Softmax, like: softmax, exploring_starts: true, episodes: 4x, environments: *article}
+  sarsa: {label: Sarsa, method: sarsa, episodes: 500, environments: *textbook}
+  q-learning: {label: Q-learning, method: q-learning, episodes: 500, environments: *textbook}
   # No episode can end in 10 steps.
-  unfinished-mc: {like: on-policy, max_steps: 10, cut_off: drop, episodes: 100, environments: *textbook}
+  unfinished-mc:
+    {like: on-policy, max_steps: 10, cut_off: drop, episodes: 100, environments: *textbook}
   unfinished-td: {like: sarsa, max_steps: 10, episodes: 100, environments: *textbook}

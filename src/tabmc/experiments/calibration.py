@@ -30,6 +30,7 @@ from tabmc.logs.log import Log
 from tabmc.mdp import MDP, Outcome
 from tabmc.policies import soften, softmax
 from tabmc.streams import stream
+from tabmc.study.model import Conditions
 
 # An easy log is told by its design, and not by what the verdict sees.
 EASY_WEIGHT_VARIANCE = 2
@@ -97,6 +98,11 @@ TEST = Design(
     behaviours=(Policy(0.06), Policy(0.25), Policy(0.6), Policy(0.1, temperature=0.3)),
     sizes=(60, 250, 600),
 )
+
+
+def tables(conditions: Conditions) -> dict[str, pd.DataFrame]:
+    repeats = -(-3 * conditions.repeats // 1000)
+    return {"calibration": calibration_table(conditions.base_seed, repeats)}
 
 
 def calibration_table(base_seed: int, repeats: int = 3) -> pd.DataFrame:

@@ -6,12 +6,18 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import QuadMesh
-from matplotlib.colors import ListedColormap
+from matplotlib.colors import LinearSegmentedColormap, ListedColormap, Normalize
+from matplotlib.figure import FigureBase
 from matplotlib.patheffects import withStroke
+from matplotlib.ticker import FuncFormatter
 
 from tabmc.arrays import Floats
+from tabmc.figures.style import power_of_ten
 
 WAYS = {"up": (0, -1), "right": (1, 0), "down": (0, 1), "left": (-1, 0)}
+RAREST = 1e-3  # visits an episode, at the foot of the colour scale
+# Pale enough throughout for the arrows of any method to show.
+_HEAT = LinearSegmentedColormap.from_list("visits", ["#FFFEF2", "#FBF3C4", "#CFE3CB", "#8FB5BD"])
 _MOST_CELLS_WITH_DETAIL = 900
 _HALO = [withStroke(linewidth=1.8, foreground="white")]
 
@@ -27,14 +33,14 @@ def aspect(cells: pd.DataFrame) -> float:
 
 def shade(axes: Axes, cells: pd.DataFrame, amounts: Any, **options: Any) -> QuadMesh:
     """Colour each cell by its amount. Those without one stay blank."""
-    grid = np.ma.masked_invalid(np.asarray(amounts, float).reshape(cells.row.max() + 1, -1))
+    grid = np.ma.masked_invalid(np.asarray(amounts, float).reshape(int(cells.row.max()) + 1, -1))
     edges = [np.arange(size + 1) - 0.5 for size in grid.shape[::-1]]
     return axes.pcolormesh(*edges, grid, rasterized=not _is_small(cells), **options)
 
 
 def terrain(axes: Axes, cells: pd.DataFrame, fill_cliff: bool = False) -> None:
     """The frame and walls, and a letter on each start, goal and cliff cell."""
-    height, width = cells.row.max() + 1, cells.column.max() + 1
+    height, width = int(cells.row.max()) + 1, int(cells.column.max()) + 1
     for symbol, colour in (("#", "#444444"), ("C", "#CCCCCC")):
         if symbol in cells.cell.array and (symbol == "#" or fill_cliff or not _is_small(cells)):
             shade(
@@ -62,6 +68,21 @@ def terrain(axes: Axes, cells: pd.DataFrame, fill_cliff: bool = False) -> None:
         axes.vlines(np.arange(width - 1) + 0.5, -0.5, height - 0.5, **lines)
     axes.set(xlim=(-0.5, width - 0.5), ylim=(height - 0.5, -0.5), xticks=[], yticks=[], aspect=1)
     axes.spines[:].set(visible=True, color="#999999")
+
+
+def visits(axes: Axes, cells: pd.DataFrame, seen: Any, scale: Normalize, colour: str) -> QuadMesh:
+    """A heatmap of visits, with the learned routes on top."""
+    heat = shade(axes, cells, seen.where(seen > 0), norm=scale, cmap=_HEAT)
+    terrain(axes, cells)
+    route(axes, cells, "route", colour)
+    return heat
+
+
+def visits_bar(figure: FigureBase, heat: QuadMesh) -> None:
+    bar = figure.colorbar(heat, ax=figure.get_axes(), location="bottom", shrink=0.6, aspect=45)
+    bar.set_label("Visits an episode (white: none)")
+    bar.ax.xaxis.set_major_formatter(FuncFormatter(power_of_ten))
+    bar.minorticks_off()
 
 
 def route(axes: Axes, cells: pd.DataFrame, prefix: str, colour: str, shift: float = 0) -> None:

@@ -105,6 +105,11 @@ def panels(rows: int, columns: int, height: float, **options: Any) -> tuple[Figu
     return figure, figure.subplots(rows, columns, squeeze=False, **options)
 
 
+def blocks(figure: Figure, *heights: float) -> Any:
+    """Parts of a figure, one above the other, each with a layout of its own."""
+    return figure.subfigures(len(heights), height_ratios=heights)
+
+
 def groups(table: pd.DataFrame, column: str) -> dict[Any, pd.DataFrame]:
     """In the order of the table."""
     return dict(iter(table.groupby(column, sort=False)))

@@ -17,7 +17,7 @@ def draw(table: pd.DataFrame) -> Figure:
         figure.text(0.5, 0.5, "None of these learners uses importance weights.", ha="center")
         return figure
     figure = style.canvas(6.2)
-    upper, lower = figure.subfigures(2, height_ratios=(1, 1.1))
+    upper, lower = style.blocks(figure, 1, 1.1)
     histograms = upper.subplots(2, len(learners), sharex=True, sharey="row", squeeze=False)
     curves = lower.subplots(3, len(learners), sharex="col", sharey="row", squeeze=False)
     for column, (label, numbers) in enumerate(learners.items()):

@@ -97,8 +97,8 @@ class Measures:
     def _reaches_goal(self) -> Bools:
         """The deadline rules out an untrained policy, whose random walk may also get there."""
         usual_steps = self.mdp.at_start(values.expected_steps(self.mdp, self.best.policy))
-        deadline = round(np.nan_to_num(PATIENCE * usual_steps, nan=self.method.max_steps))
-        scored = replace(self.mdp, reward=self.mdp.goal * 1.0, gamma=1.0)
+        deadline = round(float(np.nan_to_num(PATIENCE * usual_steps, nan=self.method.max_steps)))
+        scored = replace(self.mdp, reward=self.mdp.goal.astype(float), gamma=1.0)
         in_time = partial(values.value_within, max_steps=deadline)
         chance = scored.at_start(values.for_each(self.greedy, scored, in_time))
         return (chance > 0) & (
@@ -115,7 +115,7 @@ class Measures:
         policy = evaluated_policy(self.method, self.run.q[:, -1:], last)[:, 0]
         exact = values.for_each(policy, mdp, values.policy_value)
         aim = mdp.at_start(aimed_values(mdp, self.method, last)[0])
-        by_goal = mdp.reachable & (mdp.sum_by_state(mdp.goal * 1.0) > 0)
+        by_goal = mdp.reachable & (mdp.sum_by_state(mdp.goal.astype(float)) > 0)
         return {
             "estimate": _tidy(mdp.at_start(learned)),
             "policy_value": _tidy(mdp.at_start(exact)),
@@ -126,7 +126,7 @@ class Measures:
 
     def _enterable(self) -> int:
         mdp = self.mdp
-        return int((mdp.visits(mdp.reachable[mdp.state] * 1.0) > 0).sum())
+        return int((mdp.visits(mdp.reachable[mdp.state].astype(float)) > 0).sum())
 
     def _tenth_to_one(self) -> Floats:
         """The share of the positive weights used in updates that lie in (0.1, 1]."""
@@ -136,7 +136,7 @@ class Measures:
 
     @staticmethod
     def _weights(sums: Floats, peaks: Floats) -> dict[str, Floats]:
-        columns = {}
+        columns: dict[str, Floats] = {}
         for name, kind in (("rho", EPISODE), ("update", UPDATE)):
             count, zeros, total, squares = (
                 sums[..., kind, i] for i in (COUNT, ZEROS, SUM, SQUARES)

@@ -6,14 +6,11 @@ import pandas as pd
 
 from tabmc.methods import Method, OnPolicy
 from tabmc.study.model import Page, Study
+from tabmc.tables.cells import ways
 from tabmc.tables.io import Tables
 from tabmc.tables.lookup import rows
 
 _GRID = ["state", "row", "column", "cell"]
-
-
-def ways(prefix: str) -> list[str]:
-    return [f"{prefix}_{way}" for way in ("up", "right", "down", "left")]
 
 
 def visits(tables: Tables, study: Study, page: Page) -> pd.DataFrame:

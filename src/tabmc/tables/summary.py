@@ -10,15 +10,15 @@ import pandas as pd
 
 from tabmc import stats, weight_bins
 from tabmc.arms import Arm
-from tabmc.arrays import Floats
+from tabmc.arrays import Floats, Ints
 from tabmc.envs.build import build_world
 from tabmc.envs.world import World
 from tabmc.exact.control import solve
-from tabmc.exact.values import on_route
 from tabmc.runs import EPISODE, UPDATE, Run
 from tabmc.study.model import Place
 from tabmc.study.places import plotted_states
 from tabmc.tables.aims import aimed_values
+from tabmc.tables.cells import by_direction, cell_table
 from tabmc.tables.measures import Measures
 
 _PAIRS_AT_ONCE = 50_000  # over all seeds in memory, so that memory does not grow with seeds
@@ -31,7 +31,8 @@ def summarise(
     world = build_world(arm.world)
     mdp, best = world.mdp, solve(world.mdp)
     places = {} if plotted is None else plotted_states(world, plotted)
-    finals, curves, learned, histogram = [], [], [], 0
+    finals, curves, learned = [], [], []
+    histogram = np.zeros((2, weight_bins.COUNT), np.int64)
     maps: dict[str, Any] = defaultdict(float)
     for some in batched(runs, max(_PAIRS_AT_ONCE // (mdp.n_states * mdp.n_actions), 1)):
         measures = Measures(mdp, best, arm.method, some)
@@ -51,7 +52,7 @@ def summarise(
             _curve(name, curve).assign(measure=name, episodes=episodes)
             for name, curve in _joined(curves).items()
         )[["measure", "episodes", "centre", "low", "high"]].dropna(subset="centre"),
-        "histograms": _histograms(np.asarray(histogram)),
+        "histograms": _histograms(histogram),
     }
     if places:
         aims = aimed_values(mdp, arm.method, episodes)
@@ -60,7 +61,7 @@ def summarise(
             for name, curve in _joined(learned).items()
         )[["place", "episodes", "centre", "low", "high", "aim"]].round(11)
         means = {name: total / len(by_seed) for name, total in maps.items()}
-        tables["states"] = _states(world, means, best.policy * on_route(mdp, best.policy)[:, None])
+        tables["states"] = _states(world, means)
     for table in tables.values():
         table.insert(0, "algorithm", arm.algorithm)
         table.insert(0, "environment", arm.environment)
@@ -103,7 +104,7 @@ def _spread(by_seed: Floats) -> pd.DataFrame:
     )
 
 
-def _histograms(counts: Any) -> pd.DataFrame:
+def _histograms(counts: Ints) -> pd.DataFrame:
     kind, filled = np.nonzero(counts)
     return pd.DataFrame(
         {
@@ -115,18 +116,11 @@ def _histograms(counts: Any) -> pd.DataFrame:
     )
 
 
-def _states(world: World, means: dict[str, Floats], best_route: Floats) -> pd.DataFrame:
+def _states(world: World, means: dict[str, Floats]) -> pd.DataFrame:
     """Means over seeds. On a grid, `policy_up` and the like are the share that goes that way."""
-    states = np.arange(world.mdp.n_states)
-    table = pd.DataFrame({"state": states})
-    table["row"], table["column"] = divmod(states, len(world.cells[0])) if world.cells else (-1, -1)
-    table["cell"] = list("".join(world.cells)) or "."
-    for name in ("visits", "visits_from_start", "error"):
-        table[name] = means[name].round(11)
-    for name, shares in (means | {"best": best_route}).items():
-        if shares.ndim == 2:
-            for way in ("up", "right", "down", "left"):
-                table[f"{name}_{way}"] = (
-                    shares[:, world.directions.index(way)] if world.cells else 0
-                )
+    table = cell_table(world).assign(
+        **{name: means[name].round(11) for name in ("visits", "visits_from_start", "error")},
+        **by_direction(world, "policy", means["policy"]),
+        **by_direction(world, "route", means["route"]),
+    )
     return table if world.cells else table[world.mdp.reachable | (table.visits > 0)].copy()

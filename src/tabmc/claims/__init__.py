@@ -1,0 +1,1 @@
+"""The tutorial's claims: tables in, verdicts out. The words are in report/*/claims.yaml."""

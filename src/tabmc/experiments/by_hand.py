@@ -1,0 +1,73 @@
+"""Single episodes, small enough to follow, put through the learners' real updates."""
+
+import numpy as np
+import pandas as pd
+
+from tabmc.envs.build import build_world
+from tabmc.envs.settings import BUILTIN
+from tabmc.exact.control import solve
+from tabmc.learners.agent import Options, new_agent
+from tabmc.learners.monte_carlo import Update, off_policy_update, on_policy_update
+from tabmc.learners.pitfalls import on_policy_listing
+from tabmc.learners.recorder import new_recorder
+from tabmc.learners.rollout import Trace, dynamics, step
+from tabmc.policies import greedy, soften
+from tabmc.streams import stream
+from tabmc.study.model import Conditions
+from tabmc.tables.cells import cell_table
+
+FROM, MOVES = (1, 9), ("right", "up", "right", "down", "down", "down")
+BEHAVIOUR_EPSILON = 0.3
+LOOP_STEPS = 10
+
+
+def tables(_conditions: Conditions) -> dict[str, pd.DataFrame]:
+    returns = {
+        "first_visit": _learned_from_a_loop(on_policy_update, Options()),
+        "every_visit": _learned_from_a_loop(on_policy_update, Options(every_visit=True)),
+        "listing": _learned_from_a_loop(on_policy_listing, Options()),
+    }
+    return {"episode": _worked_episode(), "loop": pd.DataFrame([{"steps": LOOP_STEPS, **returns}])}
+
+
+def _worked_episode() -> pd.DataFrame:
+    """A row for each cell of the map. Those on the episode's way also hold its numbers."""
+    world = build_world(BUILTIN["article"])
+    q = np.nan_to_num(solve(world.mdp).q)
+    target = greedy(q)
+    behaviour = soften(target, BEHAVIOUR_EPSILON)
+
+    walk, rng, state, steps = dynamics(world.mdp), stream(0, "unused"), world.state(*FROM), []
+    for action in map(world.directions.index, MOVES):
+        after, reward, _done = step(walk, state, action, rng)
+        steps.append((state, action, reward, behaviour[state, action]))
+        state = after
+    S, A, R, b = trace = Trace(*map(np.array, zip(*steps, strict=True)))
+
+    agent = new_agent(q, target.copy())
+    off_policy_update(agent, trace, len(S), Options(), new_recorder())
+    ratio = target[S, A] / b
+    rho = np.cumprod(ratio[::-1])[::-1]
+    C = agent.C[S, A, 0]
+    numbers = {
+        "state": S,
+        "t": range(len(S)),
+        "action": MOVES,
+        "reward": R,
+        "target": target[S, A],
+        "behaviour": b,
+        "G": np.cumsum(R[::-1])[::-1],
+        "rho": rho,  # from this step to the end
+        "W": np.append(rho[1:], 1),
+        "C": C,
+        "Q": np.where(C > 0, agent.Q[S, A], np.nan),
+    }
+    return cell_table(world).merge(pd.DataFrame(numbers), how="left")
+
+
+def _learned_from_a_loop(update: Update, options: Options) -> float:
+    """Q after one episode that stays in one state and earns 1 a step."""
+    same, ones = np.zeros(LOOP_STEPS, np.int64), np.ones(LOOP_STEPS)
+    agent = new_agent(np.zeros((1, 1)), np.ones((1, 1)))
+    update(agent, Trace(same, same, ones, ones), LOOP_STEPS, options, new_recorder())
+    return round(float(agent.Q[0, 0]), 6)  # the listing divides by N + 10⁻⁸

@@ -1,0 +1,15 @@
+"""Write the ledger: each claim's verdict and numbers, with its English wording."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from tabmc.claims.ledger import ledger
+from tabmc.report.wording import claim_in_words
+from tabmc.tables.io import Tables, write_table
+
+
+def run(output: str) -> None:
+    table = ledger(Tables(Path(output).parent))
+    words = pd.DataFrame([claim_in_words(claim, "en") for _, claim in table.iterrows()])
+    write_table(output, pd.concat([table, words], axis=1))
