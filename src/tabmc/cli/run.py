@@ -8,8 +8,7 @@ import sys
 from pathlib import Path
 
 from tabmc.errors import InputError
-from tabmc.files import project_root
-from tabmc.study.handover import pack
+from tabmc.study.handover import snakemake_command
 
 _DESCRIPTION = """\
 Train each algorithm of a study on each environment and seed, and write tables,
@@ -80,9 +79,7 @@ def execute(options: argparse.Namespace) -> None:
         raise InputError(f"{files[1]}: give one study at a time; --configfile lays another over it")
     files += map(Path, options.configfile)
     load_study(files, overrides)  # so that a mistake need not wait for Snakemake to start
-    ours = ["--config", pack(files, overrides), "--snakefile", str(project_root() / "Snakefile")]
-    ours += ["--workflow-profile", str(project_root() / "profiles" / "default")]
-    os.execv(sys.executable, [sys.executable, "-P", "-m", "snakemake", *ours, *arguments])
+    os.execv(sys.executable, [*snakemake_command(files, overrides), *arguments])
 
 
 def _sort(words: list[str], config: list[str]) -> tuple[list[Path], dict[str, str], list[str]]:

@@ -4,17 +4,26 @@ That would refuse a trailing tab in a file, and read results=0.10 as 0.1 and tit
 """
 
 import json
+import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
 
+from tabmc.files import project_root
+
 _KEY = "from_tabmc_run"
 
 
-def pack(files: Sequence[Path], overrides: Mapping[str, str]) -> str:
-    """One argument for --config, which also survives the shell of a cluster job."""
-    return f"{_KEY}={quote(json.dumps([[str(file.absolute()) for file in files], overrides]))}"
+def snakemake_command(files: Sequence[Path], overrides: Mapping[str, str]) -> list[str]:
+    """The study is packed into one word, which also survives the shell of a cluster job."""
+    packed = quote(json.dumps([[str(file.absolute()) for file in files], overrides]))
+    return [
+        *(sys.executable, "-P", "-m", "snakemake"),
+        *("--config", f"{_KEY}={packed}"),
+        *("--snakefile", str(project_root() / "Snakefile")),
+        *("--workflow-profile", str(project_root() / "profiles" / "default")),
+    ]
 
 
 def unpack(files: Sequence[Path], config: Mapping[str, Any]) -> tuple[list[Path], dict[str, Any]]:

@@ -1,0 +1,1 @@
+"""How fast tabmc is, beside the usual Python loop. docs/speed.md gives the method."""

@@ -1,0 +1,38 @@
+"""Run the usual loop on an arm's work, and check that it learns what tabmc learns."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from tabmc.arms import Arm
+from tabmc.benchmark.baseline import learn
+from tabmc.envs.build import build_world
+from tabmc.envs.settings import GymnasiumSettings
+from tabmc.exact.values import policy_value
+from tabmc.methods import OffPolicy, OnPolicy
+from tabmc.policies import greedy
+
+_COMPARED = ("greedy_value", "steps", "mean_return")
+
+
+def usual_run(arm: Arm, seed: int) -> dict[str, float]:
+    """Its seconds, and the compared columns of runs.csv."""
+    assert isinstance(arm.world, GymnasiumSettings)
+    assert isinstance(arm.method, OnPolicy | OffPolicy)
+    mdp = build_world(arm.world).mdp
+    learned = learn(arm.world.id, np.flatnonzero(mdp.reachable).tolist(), arm.method, seed)
+    return {
+        "greedy_value": round(float(mdp.at_start(policy_value(mdp, greedy(learned.q)))), 8),
+        "steps": learned.steps,
+        "mean_return": learned.mean_return,
+        "seconds": learned.seconds,
+    }
+
+
+def disagreements(usual: pd.DataFrame, ours: pd.DataFrame) -> Iterator[str]:
+    """The random streams differ, so its median seed must lie within the range of tabmc's seeds."""
+    for column in _COMPARED:
+        found, low, high = usual[column].median(), ours[column].min(), ours[column].max()
+        if not low <= found <= high:
+            yield f"{column} is {found:g} in the usual loop, but {low:g} to {high:g} in tabmc"

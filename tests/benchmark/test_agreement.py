@@ -1,0 +1,39 @@
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+
+from tabmc.benchmark.agreement import disagreements, usual_run
+from tabmc.benchmark.measure import WORK
+from tabmc.envs.build import build_world
+from tabmc.exact.control import solve
+from tabmc.learners.train import train
+from tabmc.streams import stream
+from tabmc.study.load import load_study
+from tabmc.tables.measures import Measures
+
+
+def short_arm(name):
+    [arm] = load_study([WORK[name]], {"episodes": 3000}).arms.values()
+    return arm
+
+
+def tabmc_runs(arm, **changes):
+    mdp, method = build_world(arm.world).mdp, replace(arm.method, **changes)
+    runs = [train(mdp, method, stream(0, arm.environment, seed)) for seed in range(30)]
+    return pd.DataFrame(Measures(mdp, solve(mdp), method, runs).finals())
+
+
+@pytest.mark.parametrize(
+    ("name", "mistake"),
+    [("on-policy", {"epsilon": 0.6}), ("off-policy", {"behaviour_epsilon": 0.1})],
+)
+def test_the_usual_loop_agrees_with_tabmc_but_not_with_another_learner(name, mistake):
+    arm = short_arm(name)
+    usual = pd.DataFrame(usual_run(arm, seed) for seed in range(3))
+    assert list(disagreements(usual, tabmc_runs(arm))) == []
+    assert list(disagreements(usual, tabmc_runs(arm, **mistake)))
+
+
+def test_the_usual_off_policy_loop_finds_the_13_steps_along_the_cliff():
+    assert usual_run(short_arm("off-policy"), seed=0)["greedy_value"] == -13

@@ -1,0 +1,7 @@
+# Work that both tabmc and the usual Python loop do. That loop takes the first of tied actions.
+seeds: 40
+episodes: 200000
+environments:
+  cliff: {gymnasium: CliffWalking-v1}
+algorithms:
+  off-policy: {like: off-policy-repaired, episodes: 1x, ties: first}
