@@ -12,7 +12,9 @@ from tabmc.pipeline.start import open_study, remove_leftovers
 from tabmc.report.provenance import provenance
 
 # tabmc reads study files itself: Snakemake's YAML 1.1 takes the name `on` for a boolean.
-STUDY, STAMPS = open_study(workflow.config_settings.configfiles, workflow.config_settings.config)
+STUDY, STAMPS = open_study(
+    workflow.config_settings.configfiles, workflow.config_settings.config, workflow.is_main_process
+)
 config.clear()
 
 RESULTS = STUDY.results
@@ -42,12 +44,15 @@ rule all:
     default_target: True
     input:
         PRODUCTS,
+        RUNS,
 
 
 include: "workflow/rules/gate.smk"
+include: "workflow/rules/benchmark.smk"
 
 
 onstart:
+    STAMPS.exit_if_in_use()
     stop_on_interrupt()
     remove_leftovers(RESULTS, PRODUCTS)
     if not workflow.output_settings.verbose:

@@ -37,6 +37,10 @@ def atomic(path: str | Path) -> Iterator[Path]:
     try:
         yield partial
         partial.replace(path)
+    except OSError as error:
+        if error.filename in (None, str(partial)):  # a full disk names no file
+            error.filename = str(path)
+        raise
     finally:
         partial.unlink(missing_ok=True)
 
@@ -56,6 +60,13 @@ def write_if_changed(path: str | Path, content: str | bytes) -> bool:
     if changed:
         write_file(path, content)
     return changed
+
+
+def explain(error: Exception) -> str:
+    """The file and the cause, without the number that Python puts first."""
+    if isinstance(error, OSError) and error.filename and error.strerror:
+        return f"{error.filename}: {error.strerror}"
+    return str(error)
 
 
 def _as_bytes(content: str | bytes) -> bytes:

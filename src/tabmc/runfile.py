@@ -23,6 +23,9 @@ def read_run(path: Path, arm: Arm, seed: int) -> Run:
     advice = "delete it, and the next build trains it again"
     try:
         with path.open("rb") as file, np.load(file) as stored:
+            # Reading alone skips the checksum of an array whose shape is damaged.
+            if broken := stored.zip.testzip():
+                raise ValueError(f"wrong checksum of {broken}")
             version = int(stored["format"])
             if version == FORMAT:
                 origin = stored["settings"].item().decode(), int(stored["seed"])

@@ -2,7 +2,7 @@
 
 BUILD = Build(RESULTS, tuple(PLOTS), "claims" in TABLES, tuple(EDITIONS))
 EVIDENCE = [
-    *PRODUCTS,
+    *rules.all.input,
     *expand(rules.draw.output, figure=PLOTS),
     *expand(rules.compose.output.marks, edition=EDITIONS),
 ]

@@ -43,3 +43,4 @@ rule gather:
 rule tables:
     input:
         lambda _: [table(name) for name in TABLES],
+        RUNS,

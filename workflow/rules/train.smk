@@ -10,6 +10,15 @@ def arm_of(wildcards):
     return ARMS[wildcards.environment, wildcards.algorithm]
 
 
+def keep_threads(_wildcards):
+    """Snakemake drops force-use-threads in a group job on a cluster, and starts anew for each run.
+
+    An input function is the only code of ours that runs there once the settings exist.
+    """
+    workflow.execution_settings.use_threads = True
+    return []
+
+
 wildcard_constraints:
     environment="[^/]+",
     algorithm="[^/]+",
@@ -19,7 +28,12 @@ wildcard_constraints:
 rule train:
     input:
         STAMPS.path("train/{environment}/{algorithm}"),
+        keep_threads if workflow.remote_exec else [],
     output:
         f"{RESULTS}/runs/{{environment}}/{{algorithm}}/seed-{{seed}}.npz",
     run:
         train_in_thread(arm_of(wildcards), int(wildcards.seed), output[0], RESULTS / "logs/train.log")
+
+
+# Targets ask for these by name. Snakemake would not miss a deleted one that is already summarised.
+RUNS = [f"{RESULTS}/runs/{e}/{a}/seed-{seed}.npz" for e, a in ARMS for seed in range(STUDY.seeds)]

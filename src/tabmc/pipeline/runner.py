@@ -12,12 +12,14 @@ import threading
 import time
 import traceback
 from importlib import import_module
+from multiprocessing import forkserver
 from multiprocessing.connection import Connection
 from pathlib import Path
 from types import FrameType
 
 from tabmc.arms import Arm
 from tabmc.errors import InputError
+from tabmc.files import explain
 
 _PRELOADED = ["snakemake.cli", "tabmc.jobs.summarise", "matplotlib.figure", "scipy.stats"]
 
@@ -37,6 +39,9 @@ def stop_on_interrupt() -> None:
         _interrupted.set()
         raise KeyboardInterrupt
 
+    # The server inherits this. Ctrl-C during its imports would otherwise print a traceback.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    forkserver.ensure_running()
     signal.signal(signal.SIGINT, interrupt)
 
 
@@ -47,7 +52,7 @@ def train_in_thread(arm: Arm, seed: int, output: str, log: Path) -> None:
         with log.open("a", encoding="utf-8") as file:
             print(f"{output}: done in {time.perf_counter() - began:.3f} s", file=file)
     except (InputError, OSError) as error:
-        raise JobFailed(str(error)) from None
+        raise JobFailed(explain(error)) from None
 
 
 def in_process(job: str, log: str, *arguments: object) -> object:
@@ -61,6 +66,7 @@ def in_process(job: str, log: str, *arguments: object) -> object:
             _check_interrupt()
         result = receiver.recv()
     except EOFError:
+        _check_interrupt()
         result = JobFailed(f"{job} was killed, perhaps for lack of memory")
     finally:
         receiver.close()
@@ -72,6 +78,8 @@ def in_process(job: str, log: str, *arguments: object) -> object:
 
 
 def _child(job: str, log: str, arguments: tuple[object, ...], sender: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # so that Ctrl-C also stops Quarto
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
     began = time.perf_counter()
     try:
         with Path(log).open("w") as file:
@@ -81,11 +89,18 @@ def _child(job: str, log: str, arguments: tuple[object, ...], sender: Connection
         print(f"{job}: done in {time.perf_counter() - began:.3f} s", flush=True)
         sender.send(result)
     except BaseException as error:
-        expected = isinstance(error, InputError | OSError)
+        cause = explain(error) if isinstance(error, InputError | OSError) else ""
         try:
             traceback.print_exc()
         finally:  # a full disk has no room for the log either
-            sender.send(JobFailed(str(error) if expected else f"{error!r}; see {log}"))
+            sender.send(JobFailed(cause or f"{error!r}; see {log}"))
+
+
+def _exit_with_parent() -> None:
+    """A job that outlived a killed build could overwrite what the next build makes."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _check_interrupt() -> None:

@@ -3,26 +3,31 @@
 import json
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from tabmc.errors import InputError
-from tabmc.files import write_if_changed
+from tabmc.files import explain, write_if_changed
 from tabmc.pipeline.plan import folder
 from tabmc.pipeline.stamps import Stamps
+from tabmc.study.handover import unpack
 from tabmc.study.load import load_study
 from tabmc.study.model import Environment, Study
 
 FORMAT = 1
 
 
-def open_study(files: Sequence[Path], overrides: Mapping[str, Any]) -> tuple[Study, Stamps]:
+def open_study(
+    files: Sequence[Path], overrides: Mapping[str, Any], is_main_process: bool = True
+) -> tuple[Study, Stamps]:
     """Exits with a short message on bad settings."""
+    files, overrides = unpack(files, overrides)
     try:
         study = load_study([_as_typed(file) for file in files], overrides)
-        stamps = Stamps(study.results / "work" / "stamps")
+        stamps = Stamps(study.results / "work" / "stamps", read_only=not is_main_process)
         for name, environment in study.environments.items():
             # Checking takes a solver, which a build with nothing to do should not have to load.
             check = partial(_check, environment)
@@ -30,7 +35,7 @@ def open_study(files: Sequence[Path], overrides: Mapping[str, Any]) -> tuple[Stu
             stamps.write(f"environments/{folder(name)}", ["study.places"], *settings, first=check)
         (study.results / "logs").mkdir(exist_ok=True)
     except (InputError, OSError) as error:
-        sys.exit(f"tabmc: {error}")
+        sys.exit(f"tabmc: {explain(error)}")
     return study, stamps
 
 
@@ -38,10 +43,13 @@ def remove_leftovers(results: Path, products: Iterable[str]) -> None:
     """Delete the tables, figures and reports of an earlier study that this one does not make."""
     listing = results / "work" / "products.json"
     current = sorted(str(Path(product).relative_to(results)) for product in products)
-    if listing.is_file():
+    with suppress(FileNotFoundError, ValueError):  # the first build, or a damaged listing
         for leftover in set(json.loads(listing.read_bytes())["products"]) - set(current):
             (results / leftover).unlink(missing_ok=True)
-    write_if_changed(listing, json.dumps({"format": FORMAT, "products": current}, indent=1))
+    try:
+        write_if_changed(listing, json.dumps({"format": FORMAT, "products": current}, indent=1))
+    except OSError as error:
+        sys.exit(f"tabmc: {explain(error)}")
 
 
 def _check(environment: Environment) -> None:

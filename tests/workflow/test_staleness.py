@@ -1,0 +1,63 @@
+import os
+import shutil
+
+import pandas as pd
+import pytest
+
+pytestmark = pytest.mark.xdist_group("workflow")
+
+REPORT = {"compose": 1, "render": 2}
+DOWNSTREAM = {"gather": 1, "select": 4, "draw": 4} | REPORT
+EVERYTHING = {"train": 6, "summarise": 2} | DOWNSTREAM
+ONE_ARM = {"train": 3, "summarise": 1} | DOWNSTREAM
+
+
+@pytest.mark.parametrize(
+    ("file", "addition", "jobs"),
+    [
+        pytest.param("workflow/config/small.yaml", "# A comment\n", {}, id="a comment"),
+        pytest.param("src/tabmc/learners/rollout.py", "#\n", EVERYTHING, id="a learner"),
+        pytest.param("workflow/config/ledge.txt", ".....\n", EVERYTHING, id="a map"),
+        pytest.param("workflow/config/small.yaml", "epsilon: 0.2\n", ONE_ARM, id="a setting"),
+        pytest.param(
+            "workflow/config/small.yaml", "  td: {method: sarsa}\n", ONE_ARM, id="a new algorithm"
+        ),
+        pytest.param("src/tabmc/figures/values.py", "#\n", {"draw": 1} | REPORT, id="a plot"),
+        pytest.param("report/study.qmd", "More prose.\n", REPORT, id="prose"),
+    ],
+)
+def test_an_edit_reruns_just_what_depends_on_it_with_no_help_from_dates_or_metadata(
+    project, file, addition, jobs
+):
+    if not jobs:  # the report would say that its source is edited
+        project.git("update-index", "--assume-unchanged", file)
+    project.append(file, addition)
+    os.utime(project.root / file, (0, 0))
+    shutil.rmtree(project.root / ".snakemake")
+    assert project.plan() == jobs
+
+
+def test_one_more_seed_trains_only_that_seed(project):
+    assert project.plan("--config", "seeds=4") == EVERYTHING | {"train": 2}
+
+
+def test_a_deleted_run_is_trained_again(project):
+    (project.results / "runs/ledge/soft/seed-1.npz").unlink()
+    assert project.plan("tables") == {"train": 1, "summarise": 1, "gather": 1}
+
+
+def test_a_dry_run_with_other_settings_costs_nothing_afterwards(project):
+    assert project.plan("--config", "gamma=0.9") == EVERYTHING
+    assert project.plan() == {}
+
+
+def test_a_removed_seed_and_algorithm_leave_no_trace_and_train_nothing(project):
+    def traces():
+        files = project.contents("[tf]*/*.csv") | project.contents("report/*.html")
+        return {name for name, content in files.items() if b"weighted" in content}
+
+    assert {"tables/runs.csv", "figures/values.csv", "report/report.html"} <= traces()
+    project.edit(project.study, "  weighted:", "  # weighted:")
+    assert "train" not in project.build("--config", "seeds=2").jobs
+    assert not traces()
+    assert list(pd.read_csv(project.results / "tables/runs.csv").seed) == [0, 1]
