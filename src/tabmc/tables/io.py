@@ -11,8 +11,8 @@ _TEXT = ("environment", "algorithm", "label", "world", "place", "route", "id")
 
 
 def as_csv(table: pd.DataFrame) -> str:
-    """Ten digits hide the last bits, which may differ between machines."""
-    return table.to_csv(index=False, float_format="%.10g", lineterminator="\n")
+    """Ten digits and an unsigned zero hide the last bits, which may differ between machines."""
+    return table.to_csv(index=False, float_format="{:z.10g}".format, lineterminator="\n")
 
 
 def write_table(path: str | Path, table: pd.DataFrame) -> None:

@@ -98,17 +98,16 @@ def _curve(name: str, by_seed: Floats) -> pd.DataFrame:
 
 
 def _spread(by_seed: Floats) -> pd.DataFrame:
-    """The median seed, and the middle 80% of seeds."""
-    return pd.DataFrame(
-        np.quantile(by_seed, [0.5, 0.1, 0.9], axis=0).T, columns=["centre", "low", "high"]
-    )
+    """The median seed, and the middle 80%, of the seeds that have a value."""
+    quantiles = pd.DataFrame(by_seed).quantile([0.5, 0.1, 0.9]).to_numpy()
+    return pd.DataFrame(quantiles.T, columns=["centre", "low", "high"])
 
 
 def _histograms(counts: Ints) -> pd.DataFrame:
     kind, filled = np.nonzero(counts)
     return pd.DataFrame(
         {
-            "weight": [{UPDATE: "update", EPISODE: "rho"}[k] for k in kind],
+            "weight": [{UPDATE: "update", EPISODE: "rho"}[k] for k in kind.tolist()],
             "above": weight_bins.EDGES[filled],
             "up_to": weight_bins.EDGES[filled + 1],
             "count": counts[kind, filled],

@@ -1,0 +1,39 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from tabmc.tables.io import Tables, as_csv, read_table, write_table
+
+
+def round_trip(folder, table):
+    write_table(folder / "table.csv", table)
+    return read_table(folder / "table.csv")
+
+
+@pytest.mark.parametrize("name", ["007", "NA", "nan", "None", "1e3", "true", 'a, "b"\nc', " 悬崖 "])
+def test_names_that_users_choose_stay_text(tmp_path, name):
+    table = pd.DataFrame([dict.fromkeys(["environment", "algorithm", "label", "world"], name)])
+    assert round_trip(tmp_path, table).to_dict() == table.to_dict()
+
+
+def test_numbers_come_back_with_their_gaps_and_infinities(tmp_path):
+    table = pd.DataFrame({"seed": range(5), "value": [0.1, np.nan, np.inf, -np.inf, 1e-300]})
+    pd.testing.assert_frame_equal(round_trip(tmp_path, table), table, atol=0)
+
+
+def test_the_text_hides_the_last_bits():
+    assert as_csv(pd.DataFrame({"a": [0.1 + 0.2], "b": [2 / 3]})) == "a,b\n0.3,0.6666666667\n"
+
+
+def test_zero_has_no_sign_whichever_side_it_was_rounded_from():
+    assert as_csv(pd.DataFrame({"a": [-1e-15, 1e-15]}).round(11)) == "a\n0\n0\n"
+
+
+def test_a_folders_table_is_read_once_and_only_when_it_is_used(tmp_path):
+    tables = Tables(tmp_path)
+    (tmp_path / "runs.csv").write_text("seed\n3\n")
+    assert list(tables["runs"].seed) == [3]
+    (tmp_path / "runs.csv").unlink()
+    assert list(tables["runs"].seed) == [3]
+    with pytest.raises(FileNotFoundError, match=r"arms\.csv"):
+        tables["arms"]
