@@ -48,6 +48,23 @@ def test_the_interval_of_a_ratio_covers_the_truth_95_times_in_100():
     assert np.mean(covered) == approx(0.95, abs=0.02)  # three standard errors
 
 
+def test_a_ratio_of_medians_pairs_each_bound_with_the_others_far_one():
+    ranks = np.arange(1, 11)  # the median's interval runs from the second to the ninth
+    assert stats.ratio_of_medians(10 * ranks, ranks) == approx((10, 20 / 9, 90 / 2))
+
+
+def test_a_ratio_of_medians_is_unbounded_with_few_values_or_a_divisor_that_may_be_zero():
+    assert stats.ratio_of_medians([6], [2]) == (3, 0, np.inf)
+    assert stats.ratio_of_medians([6] * 6, [0, 2, 2, 2, 2, 3]) == (3, 2, np.inf)
+    assert stats.ratio_of_medians([], []) == approx((np.nan, 0, np.inf), nan_ok=True)
+
+
+def test_the_interval_of_a_ratio_of_medians_covers_the_truth_despite_heavy_tails():
+    above, below = np.abs(np.random.default_rng(0).standard_cauchy((2, 400, 20)))
+    covered = [low < 3 < high for _, low, high in map(stats.ratio_of_medians, 3 * above, below)]
+    assert np.mean(covered) >= 0.95
+
+
 def test_arithmetic_keeps_the_bounds_in_order():
     assert Interval(2, 1, 4).shifted(-1) == (1, 0, 3)
     assert Interval(2, 1, 4).divided(-2) == (-1, -2, -0.5)

@@ -1,0 +1,58 @@
+import ast
+import inspect
+
+import pytest
+
+from tabmc.learners import monte_carlo
+from tabmc.report import listings
+from tabmc.report.listings import listing
+
+SOURCE = '''
+@decorated
+def first(
+    agent: Agent, ε: float
+) -> None:
+    """Says what it does."""
+    agent.act(
+        ε
+    )  # and why
+
+
+def second() -> int:
+    return 2
+'''
+
+
+@pytest.fixture
+def module(tmp_path, monkeypatch):
+    (tmp_path / "inner").mkdir()
+    (tmp_path / "inner" / "code.py").write_text(SOURCE, encoding="utf-8")
+    monkeypatch.setattr(listings, "PACKAGE", tmp_path)
+    return "inner.code"
+
+
+def test_functions_come_in_the_order_asked_without_decorators_and_types(module):
+    assert listing(module, "second", "first").splitlines() == [
+        "def second():",
+        "    return 2",
+        "",
+        "def first(agent, ε):",
+        '    """Says what it does."""',
+        "    agent.act(",
+        "        ε",
+        "    )  # and why",
+    ]
+
+
+def test_a_function_that_is_gone_stops_the_build(module):
+    with pytest.raises(KeyError, match="third"):
+        listing(module, "third")
+
+
+@pytest.mark.parametrize("name", ["on_policy_update", "off_policy_update"])
+def test_the_quoted_update_is_the_one_that_runs(name):
+    def statements(source):
+        return [ast.dump(statement) for statement in ast.parse(source).body[0].body]
+
+    real = inspect.getsource(getattr(monte_carlo, name))
+    assert statements(listing("learners.monte_carlo", name)) == statements(real)
