@@ -1,4 +1,4 @@
-# snakemake --workflow-profile slurm. docs/speed.md says how to fit it to a cluster.
+# snakemake --workflow-profile slurm. docs/slurm.md says how to fit it to a cluster.
 executor: slurm
 jobs: 50
 cores: 4 # of one submission

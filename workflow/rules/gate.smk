@@ -13,6 +13,7 @@ rule verify:
         EVIDENCE,
     log:
         f"{RESULTS}/logs/verify.log",
+    localrule: True
     run:
         print(in_process("verify", log[0], BUILD, STUDY.reference), flush=True)
 
@@ -22,5 +23,6 @@ rule accept:
         EVIDENCE,
     log:
         f"{RESULTS}/logs/accept.log",
+    localrule: True
     run:
         print(in_process("accept", log[0], BUILD, STUDY.reference), flush=True)

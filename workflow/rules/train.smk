@@ -10,15 +10,6 @@ def arm_of(wildcards):
     return ARMS[wildcards.environment, wildcards.algorithm]
 
 
-def keep_threads(_wildcards):
-    """Snakemake drops force-use-threads in a group job on a cluster, and starts anew for each run.
-
-    An input function is the only code of ours that runs there once the settings exist.
-    """
-    workflow.execution_settings.use_threads = True
-    return []
-
-
 wildcard_constraints:
     environment="[^/]+",
     algorithm="[^/]+",
@@ -28,9 +19,10 @@ wildcard_constraints:
 rule train:
     input:
         STAMPS.path("train/{environment}/{algorithm}"),
-        keep_threads if workflow.remote_exec else [],
     output:
         f"{RESULTS}/runs/{{environment}}/{{algorithm}}/seed-{{seed}}.npz",
+    # Inside a Slurm submission, Snakemake would otherwise start itself anew for each run in turn.
+    localrule: workflow.remote_exec
     run:
         train_in_thread(arm_of(wildcards), int(wildcards.seed), output[0], RESULTS / "logs/train.log")
 
