@@ -13,26 +13,36 @@ from tabmc.study.load import load_study
 from tabmc.tables.measures import Measures
 
 
-def short_arm(name):
-    [arm] = load_study([WORK[name]], {"episodes": 3000}).arms.values()
+def short_arm(name, episodes=3000):
+    [arm] = load_study([WORK[name]], {"episodes": episodes}).arms.values()
     return arm
 
 
-def tabmc_runs(arm, **changes):
+def tabmc_runs(arm, seeds=range(30), **changes):
     mdp, method = build_world(arm.world).mdp, replace(arm.method, **changes)
-    runs = [train(mdp, method, stream(0, arm.environment, seed)) for seed in range(30)]
+    runs = [train(mdp, method, stream(0, arm.environment, seed)) for seed in seeds]
     return pd.DataFrame(Measures(mdp, solve(mdp), method, runs).finals())
 
 
 @pytest.mark.parametrize(
     ("name", "mistake"),
-    [("on-policy", {"epsilon": 0.6}), ("off-policy", {"behaviour_epsilon": 0.1})],
+    [("on-policy", {"epsilon": 1.0}), ("off-policy", {"behaviour_epsilon": 0.6})],
 )
 def test_the_usual_loop_agrees_with_tabmc_but_not_with_another_learner(name, mistake):
     arm = short_arm(name)
     usual = pd.DataFrame(usual_run(arm, seed) for seed in range(3))
     assert list(disagreements(usual, tabmc_runs(arm))) == []
     assert list(disagreements(usual, tabmc_runs(arm, **mistake)))
+
+
+@pytest.mark.parametrize(
+    ("name", "mistake"),
+    [("on-policy", {"epsilon": 0.6}), ("off-policy", {"behaviour_epsilon": 0.1})],
+)
+def test_longer_runs_expose_a_mistake_that_the_spread_of_short_ones_hides(name, mistake):
+    arm = short_arm(name, episodes=50_000)
+    mistaken = tabmc_runs(arm, range(3), **mistake)  # without it, three of the thirty runs
+    assert "mean_return" in " ".join(disagreements(mistaken, tabmc_runs(arm)))
 
 
 def test_the_usual_off_policy_loop_finds_the_13_steps_along_the_cliff():

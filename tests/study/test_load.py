@@ -170,3 +170,8 @@ def test_any_title_arrives_unchanged_from_a_file_or_the_command_line(load, title
 def test_any_number_arrives_unchanged_however_it_is_written(load, epsilon, episodes, form):
     study = load(f"algorithms: {{on: {{epsilon: {epsilon}, episodes: {form.format(episodes)}}}}}")
     assert methods(study) == {"on": OnPolicy(epsilon=epsilon, episodes=episodes)}
+
+
+def test_the_largest_seeds_and_episodes_that_the_manual_allows_are_accepted(load):
+    study = load("seeds: 1e5\nepisodes: 1e10\nalgorithms: {on: }")
+    assert (study.seeds, methods(study)["on"].episodes) == (100_000, 10**10)

@@ -47,7 +47,8 @@ def test_a_dropped_curve_is_caught_until_it_is_accepted(project):
 def test_a_lost_figure_a_retouched_picture_and_an_out_of_date_passage_are_all_named(project):
     project.edit("src/tabmc/pipeline/plan.py", ', "policies")', ")")
     project.append("results/figures/visits.svg", "<!-- retouched -->")
-    project.append("report/study.qmd", "{% call given(study.seeds > 3) %}Many seeds.{% endcall %}")
+    project.append("report/study.qmd", "{{ say('many', study.seeds > 3) }}")
+    (project.root / "report/en/study.qmd").write_text("{% block many %}Many seeds.{% endblock %}")
     output = project.fail("verify")
     assert "figure policies, missing" in output
     assert "results/figures/visits.svg: altered" in output

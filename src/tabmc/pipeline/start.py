@@ -43,13 +43,21 @@ def remove_leftovers(results: Path, products: Iterable[str]) -> None:
     """Delete the tables, figures and reports of an earlier study that this one does not make."""
     listing = results / "work" / "products.json"
     current = sorted(str(Path(product).relative_to(results)) for product in products)
-    with suppress(FileNotFoundError, ValueError):  # the first build, or a damaged listing
-        for leftover in set(json.loads(listing.read_bytes())["products"]) - set(current):
-            (results / leftover).unlink(missing_ok=True)
     try:
+        for leftover in _listed(listing) - set(current):
+            (results / leftover).unlink(missing_ok=True)
         write_if_changed(listing, json.dumps({"format": FORMAT, "products": current}, indent=1))
     except OSError as error:
         sys.exit(f"tabmc: {explain(error)}")
+
+
+def _listed(listing: Path) -> set[str]:
+    """Nothing before the first build, or if the listing is damaged or has another format."""
+    with suppress(FileNotFoundError, ValueError, LookupError, TypeError):
+        content = json.loads(listing.read_bytes())
+        if content["format"] == FORMAT:
+            return set(content["products"])
+    return set()
 
 
 def _check(environment: Environment) -> None:
