@@ -33,8 +33,10 @@ UNUSUAL_RUNS = {
     "unfinished-mc": {"updated": 0.0},
     "global-counter": {"policy_error": 10.0},
     **{name: {"reaches_goal": 0.0} for name in ("on-fast-decay", "on-fast-decay-repaired")},
-    **{name: {"steps": 901.0} for name in ("in-loop", "in-loop-repaired")},
-    **{name: {"steps": 901.0} for name in ("before-test", "before-test-repaired")},
+    **{
+        name + suffix: {"steps": 901.0, "policy_error": 2.0}
+        for name, suffix in product(("in-loop", "before-test"), ("", "-repaired"))
+    },
     **{name: {"rho_variance": 8.0, "solved_after": 1100.0} for name in ("off-bold", "repair-bold")},
 }
 

@@ -61,6 +61,7 @@ def test_measures_that_no_seed_has_prove_no_claim(tables):
     assert set(claims.id[claims.verdict == "inconclusive"]) == {
         *("on-policy-unbiased", "entropy-smooths", "global-counter-distorts"),
         *("healthy-weights", "variance-eightfold", "flat-means-variance"),
+        *("improve-in-loop-oscillates", "weight-order-matters"),
     }
     assert set(claims.id[claims.verdict == "fails"]) == {
         *("on-policy-detours", "goal-value-ten", "off-policy-catches-up", "plateau")

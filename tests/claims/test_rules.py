@@ -61,6 +61,14 @@ def pair(algorithm, **how):
     return both(algorithm, f"{algorithm}-repaired", **how)
 
 
+def harmless(algorithm):
+    """Its runs are those of the right update, or differ without being worse."""
+    return [
+        *pair(algorithm, doubtful=45, steps=900, policy_error=1),
+        (runs(algorithm, policy_error=1), FAILS, HOLDS),
+    ]
+
+
 LOOP, CLIFF, ONE, MOST = "case == 'loop'", "case == 'cliff'", "episodes == 1", "episodes == 200"
 NEGATIVE, POSITIVE, SLIP = (f"case == '{case}'" for case in ("negative", "positive", "slip"))
 
@@ -92,6 +100,7 @@ CASES = {
         (change("reuse", "", rmse=50), FAILS),
         (change("reuse", "target_epsilon == 0.1", rmse=50), CONDITIONAL),
         (change("reuse", "target_epsilon in [0, 0.7]", rmse=50), FAILS),
+        (change("reuse", "log == 'uniform' and target_epsilon == 0.5", rmse=50), CONDITIONAL),
         (change("reuse", "target_epsilon == 0.9", rmse=WIDE), UNSURE),
     ],
     "is-unbiased": [
@@ -134,12 +143,12 @@ CASES = {
         (visits(f"{LOOP} and {MOST}", mse_ratio=1.5), CONDITIONAL),
         (visits(MOST, mse_ratio=WIDE), UNSURE),
     ],
-    "improve-in-loop-oscillates": pair("in-loop", doubtful=45, steps=900),
+    "improve-in-loop-oscillates": harmless("in-loop"),
     "global-counter-distorts": [
         (runs("global-counter", policy_error=1.5), FAILS),
         (runs("global-counter", 40, policy_error=0), UNSURE),
     ],
-    "weight-order-matters": pair("before-test", doubtful=45, steps=900),
+    "weight-order-matters": harmless("before-test"),
     "on-policy-detours": [*pair("on-policy", greedy_steps=11), *pair("on-policy", reaches_goal=0)],
     "behaviour-covers-cliff": pair("off-policy", coverage=38 / 48),  # all but the cliff
     "same-route": pair("off-policy", route="direct"),

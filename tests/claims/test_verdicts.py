@@ -69,6 +69,7 @@ def test_conditional_needs_both_sides_of_the_condition_settled():
     conditional = [p for p in product(TRUTH, repeat=2) if depending(*p) is Verdict.CONDITIONAL]
     assert conditional == [(HOLDS, FAILS)]
     assert [depending(same, same) for same in TRUTH] == list(TRUTH)
+    assert depending(FAILS, HOLDS) is FAILS
     assert depending(HOLDS, UNSURE) is depending(UNSURE, FAILS) is UNSURE
 
 

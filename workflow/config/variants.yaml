@@ -62,8 +62,15 @@ algorithms:
 
   # Other methods
   softmax: {method: softmax, environments: *article}
-  softmax-repaired:
-    {label: Softmax, like: softmax, exploring_starts: true, episodes: 4x, environments: *article}
+  # Plain averages freeze Q and leave no swings to damp. A floor on the step size keeps it moving.
+  restless: {label: ε-greedy, like: on-policy-repaired, min_step_size: 0.1, environments: *article}
+  softmax-restless:
+    label: Softmax
+    like: softmax
+    exploring_starts: true
+    episodes: 4x
+    min_step_size: 0.1
+    environments: *article
   sarsa: {label: Sarsa, method: sarsa, episodes: 500, environments: *textbook}
   q-learning: {label: Q-learning, method: q-learning, episodes: 500, environments: *textbook}
   # No episode can end in 10 steps.

@@ -27,9 +27,8 @@ def run_benchmark(study: Study, say: Callable[[str], None]) -> str:
         readings = []
         for number, one in enumerate(rounds, 1):
             for reading in one.readings():
-                say(
-                    f"Round {number} of {ROUNDS}. {reading.measure}: {reading.value:.4g} {reading.unit}"
-                )
+                measure, unit, value, *_ = reading
+                say(f"Round {number} of {ROUNDS}. {measure}: {value:.4g} {unit}")
                 readings.append(reading)
         for name in WORK:
             usual = pd.DataFrame(one.usual[name] for one in rounds)

@@ -97,9 +97,9 @@ def weighted_or_truncated_better(tables: Tables) -> Finding:
         return [interval(row(found, estimator=name), "mse_ratio") for name in names]
 
     def better_in(cases: list[str], episodes: int) -> Finding:
-        best = [min(ratios(case, episodes)) for case in cases]
+        best = [min(ratios(case, episodes), key=lambda ratio: ratio.high) for case in cases]
         verdicts = [any_of(below(r, BETTER) for r in ratios(case, episodes)) for case in cases]
-        return Finding(all_of(verdicts), max(best), BETTER)
+        return Finding(all_of(verdicts), max(best, key=lambda ratio: ratio.high), BETTER)
 
     with_many = better_in(["negative", "positive", "slip"], 1000)
     with_few = better_in(["negative", "positive", "slip", "soft"], 20)
@@ -107,9 +107,9 @@ def weighted_or_truncated_better(tables: Tables) -> Finding:
 
 
 def data_reuse(tables: Tables) -> Finding:
-    """Near means that the target's ε is within 0.2 of the behaviour's, which is 0.5."""
-    log, margin = rows(tables["reuse"], log="half"), 10
-    is_near = (log.target_epsilon - 0.5).abs() < 0.21
+    """Near means that the target's ε is within 0.2 of the behaviour's."""
+    log, margin = tables["reuse"].query("log != 'own'"), 10
+    is_near = (log.target_epsilon - log.log.map({"half": 0.5, "uniform": 1})).abs() < 0.21
     near, far = (
         all_of(below(interval(found, "rmse"), margin) for _, found in targets.iterrows())
         for targets in (log[is_near], log[~is_near])

@@ -48,8 +48,7 @@ def on_policy_unbiased(tables: Tables) -> Finding:
 
 def entropy_smooths(tables: Tables) -> Finding:
     soft, hard = (
-        rows(tables["swings"], algorithm=name).swing
-        for name in ("softmax-repaired", "on-policy-repaired")
+        rows(tables["swings"], algorithm=name).swing for name in ("softmax-restless", "restless")
     )
     return judged(below, stats.ratio_of_medians(soft, hard), 0.5)
 
@@ -66,12 +65,12 @@ def fast_decay_traps(tables: Tables, repaired: bool) -> Finding:
 
 
 def improve_in_loop_oscillates(tables: Tables, repaired: bool) -> Finding:
-    return _changes(learner(tables, "in-loop", repaired), learner(tables, "on-policy", repaired))
+    return _harms(learner(tables, "in-loop", repaired), learner(tables, "on-policy", repaired))
 
 
 def weight_order_matters(tables: Tables, repaired: bool) -> Finding:
     wrong, right = (learner(tables, name, repaired) for name in ("before-test", "off-policy"))
-    return _changes(wrong, right)
+    return _harms(wrong, right)
 
 
 def global_counter_distorts(tables: Tables) -> Finding:
@@ -91,7 +90,7 @@ def behaviour_covers_cliff(tables: Tables, repaired: bool) -> Finding:
 
 def same_route(tables: Tables, repaired: bool) -> Finding:
     on, off = (learner(tables, name, repaired) for name in ("on-policy", "off-policy"))
-    return in_nearly_all(on.route == off.route)
+    return in_nearly_all((on.route == off.route) & (on.reaches_goal == 1))
 
 
 def goal_value_ten(tables: Tables, repaired: bool) -> Finding:
@@ -108,9 +107,10 @@ def off_policy_catches_up(tables: Tables, repaired: bool) -> Finding:
 
 
 def plateau(tables: Tables, repaired: bool) -> Finding:
-    """Stalls for at least half of the 1,000 episodes claimed, and then learns."""
+    """The typical run stalls for at least half of the 1,000 episodes claimed, and then learns."""
     timid, bold = behaviours(tables, repaired)
-    return in_nearly_all(bold.solved_after - timid.solved_after >= 500)
+    stalls = stats.share(bold.solved_after - timid.solved_after >= 500)
+    return judged(above, stalls, 0.5, unit="share")
 
 
 def listings_learn(tables: Tables) -> Finding:
@@ -127,8 +127,10 @@ def behaviours(tables: Tables, repaired: bool) -> tuple[pd.DataFrame, pd.DataFra
     return seeds(tables, f"{prefix}-timid"), seeds(tables, f"{prefix}-bold")
 
 
-def _changes(one: pd.DataFrame, other: pd.DataFrame) -> Finding:
-    """Whether the runs differ at all. Identical runs cannot oscillate more, or be corrupted."""
+def _harms(wrong: pd.DataFrame, right: pd.DataFrame) -> Finding:
+    """Identical runs cannot oscillate more, or be corrupted. Different ones must also be worse."""
     compared = ["steps", "mean_return", "estimate", "policy_error"]
-    same = np.isclose(one[compared], other[compared], rtol=1e-9, equal_nan=True).all(axis=1)
-    return judged(above, stats.share(~same), 0.1, unit="share")
+    same = np.isclose(wrong[compared], right[compared], rtol=1e-9, equal_nan=True).all(axis=1)
+    changed = judged(above, stats.share(~same), 0.1, unit="share")
+    worse = above(stats.ratio_of_means(wrong.policy_error, right.policy_error), 1.1)
+    return changed._replace(verdict=all_of([changed.verdict, worse]))

@@ -64,7 +64,9 @@ def depending(with_condition: Verdict, without: Verdict) -> Verdict:
     """Conditional only if it holds under the named condition, and fails without it."""
     if (with_condition, without) == (Verdict.HOLDS, Verdict.FAILS):
         return Verdict.CONDITIONAL
-    return with_condition if with_condition is without else Verdict.INCONCLUSIVE
+    if Verdict.INCONCLUSIVE in (with_condition, without):
+        return Verdict.INCONCLUSIVE
+    return with_condition
 
 
 def judged(

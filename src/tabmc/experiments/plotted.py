@@ -135,7 +135,7 @@ def ablations(tables: Tables, study: Study) -> pd.DataFrame:
 def contrast(tables: Tables, study: Study) -> pd.DataFrame:
     td = [("textbook", "sarsa"), ("textbook", "q-learning")]
     routes = labelled(tables["training"], study, td, ["episodes", *_ROUTE])
-    smoothed = [("article", "on-policy-repaired"), ("article", "softmax-repaired")]
+    smoothed = [("article", "restless"), ("article", "softmax-restless")]
     return pd.concat(
         [
             routes[routes.episodes == routes.episodes.max()].assign(measure="route"),

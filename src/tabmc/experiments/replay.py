@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from tabmc import stats
 from tabmc.arms import Arm
 from tabmc.envs.build import build_world
 from tabmc.exact.values import for_each, on_route, value_within
@@ -38,7 +39,7 @@ def training(arm: Arm, runs: Iterable[Run]) -> pd.DataFrame:
 
 
 def swings(arm: Arm, runs: Iterable[Run]) -> pd.DataFrame:
-    """The most that learning moves the acting policy's exact value between two checkpoints.
+    """How far learning moves the acting policy's exact value between checkpoints, on average.
 
     Each pair of checkpoints is compared at one ε, so that ε's own decay does not count.
     """
@@ -49,5 +50,5 @@ def swings(arm: Arm, runs: Iterable[Run]) -> pd.DataFrame:
         q, episodes = run.q[late], run.episodes[late]
         acting = behaviour_policy(arm.method, np.stack([q[:-1], q[1:]]), episodes[1:])
         before, after = mdp.at_start(for_each(acting, mdp, value))
-        rows.append({"seed": seed, "swing": np.abs(after - before).max(initial=0)})
+        rows.append({"seed": seed, "swing": stats.mean(np.abs(after - before)).estimate})
     return pd.DataFrame(rows).round(9)

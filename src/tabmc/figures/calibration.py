@@ -19,19 +19,21 @@ def draw(table: pd.DataFrame) -> Figure:
         rows = table[table["verdict"] == verdict].set_index("group").loc[totals.index]
         shares.barh(y, rows["share"], height=0.66, left=left, color=colour)
         left = left + rows["share"].to_numpy()
+        label = verdict.capitalize()
         known, at = rows["intervals"].to_numpy() > 0, y + 0.22 * offset
         coverage.hlines(
             at[known], rows["coverage_low"][known], rows["coverage_high"][known], colour
         )
-        coverage.plot(rows["coverage"], at, marker, color=colour, label=verdict, clip_on=False)
+        coverage.plot(rows["coverage"], at, marker, color=colour, label=label, clip_on=False)
         widths.plot(rows["width"], at, marker, color=colour)
-    coverage.axvline(LEVEL, **EXACT, label=f"nominal {LEVEL:.0%}")
+    coverage.axvline(LEVEL, **EXACT, label=f"Nominal {LEVEL:.0%}")
 
-    shares.set_yticks(y, [f"{group} ({logs:,})" for group, logs in totals.items()])
-    shares.set(title="Verdicts", xlabel="share of logs", ylim=(len(y) - 0.5, -0.5))
-    coverage.set(title="Intervals that hold the truth", xlabel="coverage (95% interval)")
-    widths.set(title="Their median width", xlabel="in s.d. of the logged returns")
+    shares.set_yticks(y, [f"{group.capitalize()} ({logs:,})" for group, logs in totals.items()])
+    shares.set(title="Verdicts", xlabel="Share of logs", ylim=(len(y) - 0.5, -0.5))
+    coverage.set(title="Intervals that hold the truth", xlabel="Coverage (95% interval)")
+    widths.set(title="Their median width", xlabel="In s.d. of the logged returns")
     log_scale(widths, "x")
+    widths.set_xlim(min(0.09, table["width"].min() / 1.2), max(11, table["width"].max() * 1.2))
     for axes in (shares, coverage):
         axes.set_xlim(0, 1)
         axes.xaxis.set_major_formatter(PercentFormatter(1))

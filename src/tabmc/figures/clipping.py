@@ -5,6 +5,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from tabmc.figures import style
+from tabmc.report.formats import number
 
 
 def draw(table: pd.DataFrame) -> Figure:
@@ -17,9 +18,7 @@ def draw(table: pd.DataFrame) -> Figure:
             axes.plot(case.cap, spread[f"exact_{score}"], label="Exact", **style.EXACT)
             style.log_scale(axes, "x", 5)
         column[0].axhline(0, color=style.PALE, linewidth=0.8, zorder=0)
-        column[0].set_title(
-            style.wrapped(f"{label} (value {case.truth.iloc[0]:.3g})", 4).replace("-", "−")
-        )
+        column[0].set_title(f"{style.wrapped(label, 4)}\n(value {number(case.truth.iloc[0])})")
         column[-1].set_xlabel("Cap")
         for axes in column[1:]:
             axes.set_ylim(bottom=0)

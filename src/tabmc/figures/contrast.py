@@ -19,9 +19,7 @@ def draw(table: pd.DataFrame) -> Figure:
     earned.set(title="Return while learning", xlabel="Episodes", ylim=(-120, 0))
     for label, seeds in style.groups(measures["swing"], "label").items():
         swings.ecdf(seeds.swing, complementary=True, color=style.colour_of(seeds), label=label)
-    swings.set(
-        title="Seeds with a swing above", xlabel="Swing in the start's value", ylim=(0, 1.02)
-    )
+    swings.set(title="Seeds that swing by more", xlabel="Mean swing in value", ylim=(0, 1.02))
     swings.yaxis.set_major_formatter("{x:.0%}")
     style.legend_below(figure, 4)
     return figure

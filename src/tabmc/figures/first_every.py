@@ -22,7 +22,7 @@ def draw(table: pd.DataFrame) -> Figure:
         flip = exact.index[exact["every-visit"] > exact["first-visit"]].min()
         note = f"First-visit wins\nfrom n = {flip}"
         row[2].axvline(flip, color=style.GREY, linewidth=0.6)
-        row[2].annotate(note, (flip, 0.04), (3, 0), ("data", "axes fraction"), "offset points")
+        row[2].text(1, 0.6, note, transform=row[2].transAxes, ha="right", va="center", size=7.5)
     for axes in grid[-1]:
         axes.set_xlabel("Episodes, n")
     style.legend_below(figure, 3)

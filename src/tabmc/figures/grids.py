@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import QuadMesh
 from matplotlib.colors import LinearSegmentedColormap, ListedColormap, Normalize
-from matplotlib.figure import FigureBase
+from matplotlib.figure import Figure, SubFigure
 from matplotlib.patheffects import withStroke
 from matplotlib.ticker import FuncFormatter
 
@@ -78,8 +78,8 @@ def visits(axes: Axes, cells: pd.DataFrame, seen: Any, scale: Normalize, colour:
     return heat
 
 
-def visits_bar(figure: FigureBase, heat: QuadMesh) -> None:
-    bar = figure.colorbar(heat, ax=figure.get_axes(), location="bottom", shrink=0.6, aspect=45)
+def visits_bar(figure: Figure | SubFigure, heat: QuadMesh) -> None:
+    bar = figure.colorbar(heat, ax=figure.axes, location="bottom", shrink=0.6, aspect=45)
     bar.set_label("Visits an episode (white: none)")
     bar.ax.xaxis.set_major_formatter(FuncFormatter(power_of_ten))
     bar.minorticks_off()

@@ -16,7 +16,7 @@ def draw(table: pd.DataFrame) -> Figure:
             axes.plot(curve.episodes, curve.aim, label="Exact value that it aims at", **style.EXACT)
             if axes in grid[0]:
                 axes.set_title(style.wrapped(label, learners))
-        row[0].set_ylabel(style.wrapped(place, 6))
+        row[0].set_ylabel(style.wrapped(place.replace(", ", ",\u00a0"), 6))
         # The first episodes can be thousands off, which would flatten all the rest.
         later = curves[curves.episodes >= curves.groupby("label").episodes.transform("max") / 20]
         shown = later[["low", "high", "aim"]].stack()
