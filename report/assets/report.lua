@@ -28,6 +28,9 @@ function Span(span)
 end
 
 function Div(div)
+  if is_pdf and (div.classes:includes("widget") or div.classes:includes("other-edition")) then
+    return {}
+  end
   for _, class in ipairs({ "notice", "takeaway", "pseudocode" }) do
     if is_pdf and div.classes:includes(class) then
       return inside(class, div.content, pandoc.RawBlock)

@@ -16,7 +16,7 @@ on-policy-unbiased:
   evidence: sec-values
 entropy-smooths:
   claim: Entropy regularisation damps the swings that sudden policy changes cause.
-  measurement: Median largest swing of softmax, over that of ε-greedy, with exploring starts
+  measurement: Median swing of softmax, over that of ε-greedy, with a step size of at least 0.1
   rule: Below {margin}.
   evidence: sec-contrast
 uncorrected-drifts:
@@ -26,7 +26,7 @@ uncorrected-drifts:
   evidence: fig-estimators
 data-reuse:
   claim: One exploratory log can evaluate many target policies.
-  measurement: Largest error among six targets, from a log with ε = 0.5
+  measurement: Largest error among six targets, from a uniform log or one with ε = 0.5
   rule: Below {margin}, a tenth of a fall, for every target.
   condition: for targets near the behaviour
   evidence: fig-reuse
@@ -81,7 +81,7 @@ every-visit-efficient:
 improve-in-loop-oscillates:
   claim: Improving the policy inside the backward loop makes the curve oscillate.
   measurement: Seeds whose run it changes at all
-  rule: Above {margin}.
+  rule: &changed-and-worse Above {margin}, and the error in values grows by a tenth.
   evidence: sec-pitfalls
 global-counter-distorts:
   claim: Dividing by the episode count, not a count for each state, distorts values.
@@ -91,7 +91,7 @@ global-counter-distorts:
 weight-order-matters:
   claim: W must be multiplied after the stop test, or earlier states are corrupted.
   measurement: Seeds whose run the other order changes at all
-  rule: Above {margin}.
+  rule: *changed-and-worse
   evidence: sec-pitfalls
 on-policy-detours:
   claim: On-policy visits form one corridor round the cliff to the goal.
@@ -105,7 +105,7 @@ behaviour-covers-cliff:
   evidence: fig-visits
 same-route:
   claim: Both methods end on the same route.
-  measurement: Seeds in which they do
+  measurement: Seeds in which both reach the goal by one route
   rule: *nearly-all
   evidence: fig-visits
 goal-value-ten:
@@ -118,7 +118,7 @@ off-policy-catches-up:
   claim: Off-policy starts slowly, then catches up in steps.
   measurement: Seeds in which both find the goal, and off-policy later
   rule: *nearly-all
-  evidence: fig-overview
+  evidence: sec-visits
 healthy-weights:
   claim: In healthy learning, ρ is one right-skewed peak between 0.1 and 1.
   measurement: Weights in that range, in the repaired learner's updates
@@ -143,12 +143,12 @@ variance-eightfold:
   claim: Raising the behaviour's ε from 0.1 to 0.5 multiplies the variance of ρ by 8.
   measurement: That ratio, between median seeds
   rule: Within a factor of {margin} of 8.
-  evidence: sec-variance
+  evidence: sec-weights
 plateau:
   claim: That also stalls the curve for about 1,000 episodes.
   measurement: Seeds that find the goal at both settings, at least 500 episodes later at 0.5
-  rule: *nearly-all
-  evidence: sec-variance
+  rule: Above {margin}.
+  evidence: sec-weights
 listing-first-visit:
   claim: The on-policy listing implements first-visit Monte Carlo.
   measurement: What it learns from ten steps of reward 1 in one state

@@ -1,5 +1,6 @@
 lang: {{ language }}
 number-sections: true
+crossref: {{ words.crossref | tojson }}
 format:
   html:
     embed-resources: true

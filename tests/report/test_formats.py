@@ -69,6 +69,10 @@ def test_percentages(share, shown):
     assert percent(share) == shown
 
 
+def test_a_share_short_of_one_is_not_rounded_up_to_it():
+    assert [percent(0.99976), percent(0.999996)] == ["99.976%", "99.9996%"]
+
+
 def test_an_interval_shows_its_bounds_unless_they_say_nothing():
     assert interval(Interval(-1, -2.5, math.inf)) == "−1 (−2.5,\u00a0∞)"
     assert interval(Interval(0.5, 0.25, 0.75), as_percent=True) == "50% (25%,\u00a075%)"

@@ -15,9 +15,13 @@ EXPERIMENTS = {
 }
 # Each table that is made from checkpoints, and its arms
 REPLAYS = {
-    "training": [("article", algorithm) for algorithm in STUDY.pages[0].algorithms]
-    + [("textbook", "sarsa"), ("textbook", "q-learning")],
-    "swings": [("article", "on-policy-repaired"), ("article", "softmax-repaired")],
+    "training": [
+        ("article", "on-policy-repaired"),
+        ("article", "off-policy-repaired"),
+        ("textbook", "sarsa"),
+        ("textbook", "q-learning"),
+    ],
+    "swings": [("article", name) for name in ("on-policy-repaired", "restless", "softmax-restless")],
 }
 # Each figure, and the tables that it draws on
 FIGURES = {
@@ -37,12 +41,14 @@ FIGURES = {
     "diagnosis": ("curves",),
     "calibration": ("calibration",),
 }
+CLAIM_WORDS = project_root() / "report" / "en" / "claims.yaml"
 
 TABLES += [*(name for names in EXPERIMENTS.values() for name in names), *REPLAYS]
 PLOTS |= {
     name: Plot(name.replace("-", "_"), "experiments.plotted", tables)
     for name, tables in FIGURES.items()
 }
+EDITIONS = {"report": Edition("article.qmd", "en"), "report.zh": Edition("article.qmd", "zh")}
 
 
 for experiment, names in EXPERIMENTS.items():
@@ -86,7 +92,7 @@ rule replay:
 
 rule judge:
     input:
-        STAMPS.write("judge", ["jobs.judge"], (project_root() / "report/en/claims.yaml").read_text("utf-8")),
+        STAMPS.write("judge", ["jobs.judge"], CLAIM_WORDS.read_text("utf-8")),
         [table(name) for name in TABLES],
     output:
         table("claims"),

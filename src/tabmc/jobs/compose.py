@@ -1,11 +1,9 @@
 """Fill a report's templates from the tables. The result is one Quarto source that runs no code."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import jinja2
 import pandas as pd
-from ruamel.yaml import YAML
 
 from tabmc.errors import InputError
 from tabmc.files import project_root, write_file
@@ -13,7 +11,9 @@ from tabmc.pipeline.plan import Edition
 from tabmc.report import settings
 from tabmc.report.formats import FILTERS
 from tabmc.report.listings import listing
+from tabmc.report.passages import Passages
 from tabmc.report.provenance import Provenance
+from tabmc.report.wording import catalogue, claim_in_words
 from tabmc.study.model import Study
 from tabmc.tables.io import Tables
 from tabmc.tables.lookup import interval, row, rows
@@ -28,16 +28,11 @@ def run(edition: Edition, study: Study, provenance: Provenance, output: str, mar
 
 def compose(edition: Edition, study: Study, provenance: Provenance) -> tuple[str, list[str]]:
     sources, tables = project_root() / "report", Tables(study.results / "tables")
-    words = YAML(typ="safe").load(sources / edition.language / "words.yaml")
-    doubted: list[str] = []
+    passages = Passages(edition.language)
 
-    def given(*conditions: object, caller: Callable[[], str]) -> str:
-        """`{% call given(…) %}` wraps a passage that is true only under those conditions."""
-        passage = caller().strip()
-        if all(conditions):
-            return passage
-        doubted.append(passage)
-        return f"**[⚠ {words['out_of_date']}]{{.out-of-date}}** {passage}"
+    def ruled(claim: str, verdict: str, repaired: str | None = None) -> bool:
+        found = row(tables["claims"], id=claim)
+        return found.verdict == verdict and repaired in (None, found.repaired_verdict)
 
     def arm(algorithm: str, environment: str = "article") -> pd.Series:
         return row(tables["arms"], environment=environment, algorithm=algorithm)
@@ -54,9 +49,11 @@ def compose(edition: Edition, study: Study, provenance: Provenance) -> tuple[str
         "study": study,
         "provenance": provenance,
         "language": edition.language,
-        "words": words,
+        "words": catalogue(edition.language, "words"),
         "settings": settings,
-        "given": given,
+        "say": passages.say,
+        "ruled": ruled,
+        "claim_in_words": claim_in_words,
         "arm": arm,
         "row": lambda name, **wanted: row(tables[name], **wanted),
         "rows": lambda name, **wanted: rows(tables[name], **wanted),
@@ -64,7 +61,7 @@ def compose(edition: Edition, study: Study, provenance: Provenance) -> tuple[str
         "listing": listing,
     }
     try:
-        return templates.get_template(edition.template).render(), doubted
+        return templates.get_template(edition.template).render(), passages.doubted
     except (jinja2.TemplateError, LookupError) as error:
         raise InputError(f"{_place(error, sources)}: {error}") from error
 

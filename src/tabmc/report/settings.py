@@ -1,11 +1,15 @@
 """Settings as a study file would give them, and those that may help a learner that fails."""
 
 from dataclasses import asdict
+from functools import cache
 
 from tabmc.arms import Arm
 from tabmc.envs.build import build_world
 from tabmc.envs.settings import GridSettings, WorldSettings
 from tabmc.methods import Method, MonteCarlo, OffPolicy, TemporalDifference
+from tabmc.study.load import load_study
+
+_default_study = cache(load_study)
 
 
 def as_keys(settings: Method | WorldSettings, unlike: Method | None = None) -> str:
@@ -23,6 +27,16 @@ def as_keys(settings: Method | WorldSettings, unlike: Method | None = None) -> s
 
 def changed_keys(method: Method) -> str:
     return as_keys(method, unlike=type(method)())
+
+
+def is_as_stated(method: Method) -> bool:
+    return method == type(method)()
+
+
+def as_entry(method: Method, like: str) -> str:
+    """As a change to one of the default study's algorithms."""
+    changes = as_keys(method, unlike=_default_study().arms["article", like].method)
+    return changes.replace(f"method: {method.name}", f"like: {like}")
 
 
 def repairs(arm: Arm, optimal_value: float, truncated_share: float) -> dict[str, str]:

@@ -24,5 +24,5 @@ def claim_in_words(claim: pd.Series, language: str) -> dict[str, str]:
         "measurement": words["measurement"],
         "rule": words["rule"].format(margin=margin),
         "condition": words["condition"] if is_conditional else "",
-        "evidence": words["evidence"],
+        "evidence": catalogue("en", "claims")[claim["id"]]["evidence"],
     }
