@@ -26,6 +26,7 @@ dependencies:
       - hypothesis==6.177.3
       - mypy==2.5.0
       - playwright==1.66.1
+      - pypdf==7.4.2
       - pytest==9.2.0
       - pytest-xdist==3.9.0
       - ruff==0.17.8

@@ -38,6 +38,16 @@ function Div(div)
   end
 end
 
+-- A listing stays on one page.
+function CodeBlock(code)
+  if is_pdf then return inside("unbroken", pandoc.Blocks(code), pandoc.RawBlock) end
+end
+
 function Table(tbl)
   if not is_pdf then return pandoc.Div(tbl, { class = "scrolls", tabindex = "0" }) end
+  local function bold(plain) return pandoc.Plain(pandoc.Strong(plain.content)) end
+  for _, row in ipairs(tbl.head.rows) do
+    for _, cell in ipairs(row.cells) do cell.contents = cell.contents:walk({ Plain = bold }) end
+  end
+  return tbl
 end

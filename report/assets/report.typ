@@ -12,12 +12,13 @@
 #set table(inset: (x: 4pt, y: 3.5pt), stroke: (_, y) => (bottom: 0.3pt + luma(205)))
 #show table: set text(size: 8.8pt, hyphenate: false)
 #show table: set par(justify: false)
-#show table.cell.where(y: 0): strong
+#show figure.caption.where(position: top): block.with(sticky: true)
 
 #let barred(colour, body) = block(
   width: 100%, inset: 8pt, breakable: false,
   fill: colour.lighten(93%), stroke: (left: 2pt + colour), body,
 )
+#let unbroken = block.with(breakable: false)
 #let notice(body) = barred(rgb("#D55E00"), body)
 #let takeaway(body) = barred(rgb("#0072B2"), body)
 #let pseudocode(body) = barred(luma(130), text(size: 9.6pt, body))

@@ -1,6 +1,6 @@
 title: When can importance sampling be trusted?
 subtitle: On-policy and off-policy Monte Carlo, checked against exact answers
-other_edition: {name: 中文版, file: report.zh.html}
+other_edition: {name: Chinese edition (中文版), file: report.zh.html}
 download: Download the data
 crossref: {sec-prefix: Section, eq-prefix: Equation}
 out_of_date: "This run's results do not bear out what follows:"

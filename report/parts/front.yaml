@@ -19,4 +19,4 @@ format:
     font-paths: fonts
     citeproc: true
     include-before-body: report.typ
-filters: [report.lua, {at: post-finalize, path: title.lua}]
+filters: [report.lua, {at: post-finalize, path: as-typed.lua}]

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from pypdf import PdfReader
 from snakemake.cli import get_argument_parser, parse_config
 
 from tabmc.cli.main import main
@@ -83,8 +84,8 @@ def test_a_mistake_gets_one_line_and_makes_nothing(arguments, message, capsys):
     assert [path.name for path in Path().iterdir()] == ["study.yaml"]
 
 
-TITLE = "<b>Tea</b> $x$ #1 {{< meta lang >}} 迷宫 *a* @b"
-WORLD, LEARNER = "<i>$y$ #2 出租车", "<u>$z$ {{< version >}} 学"
+TITLE = "<b>Tea</b> $x$ #1 {{< meta lang >}} 迷宫 *a* @b --c -1 -? d... ~e"
+WORLD, LEARNER = "<i>$y$ #2 出租车 --f -2 ...", "<u>$z$ {{< version >}} 学"
 # The trailing tab is more than Snakemake's own YAML reader accepts.
 OWN_STUDY = f"""\ufeff
 title: '{TITLE}'
@@ -105,8 +106,7 @@ def test_a_report_keeps_names_as_text_and_says_how_to_repair_a_learner_that_fail
     results = tmp_path / "results"
     page = (results / "report/report.html").read_text(encoding="utf-8")
     on_screen = html.unescape(re.sub(r"<[^>]*>", "", page[page.index("<body") :]))
-    as_text = ["pdftotext", "-raw", results / "report/report.pdf", "-"]
-    on_paper = subprocess.check_output(as_text, encoding="utf-8")
+    on_paper = "".join(p.extract_text() for p in PdfReader(results / "report/report.pdf").pages)
     in_figure = html.unescape((results / "figures/visits.svg").read_text(encoding="utf-8"))
     assert LEARNER in in_figure
     # In 20 short episodes, a taxi cannot learn its 300 starts.

@@ -54,4 +54,4 @@ def test_the_figure_draws_the_tables_coverage(table):
     with styled():
         lines = {line.get_label(): line for line in draw(table).axes[1].lines}
     reliable = table[table["verdict"] == "reliable"]
-    assert list(lines["reliable"].get_xdata()) == list(reliable["coverage"])
+    assert list(lines["Reliable"].get_xdata()) == list(reliable["coverage"])

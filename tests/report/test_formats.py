@@ -70,7 +70,7 @@ def test_percentages(share, shown):
 
 
 def test_a_share_short_of_one_is_not_rounded_up_to_it():
-    assert [percent(0.99976), percent(0.999996)] == ["99.976%", "99.9996%"]
+    assert [percent(0.99976), percent(0.999996)] == ["99.98%", "99.9996%"]
 
 
 def test_an_interval_shows_its_bounds_unless_they_say_nothing():

@@ -67,7 +67,7 @@ def _worked_episode() -> pd.DataFrame:
 
 def _learned_from_a_loop(update: Update, options: Options) -> float:
     """Q after one episode that stays in one state and earns 1 a step."""
-    same, ones = np.zeros(LOOP_STEPS, np.int64), np.ones(LOOP_STEPS)
+    same, ones = np.zeros(LOOP_STEPS, np.uint32), np.ones(LOOP_STEPS)
     agent = new_agent(np.zeros((1, 1)), np.ones((1, 1)))
     update(agent, Trace(same, same, ones, ones), LOOP_STEPS, options, new_recorder())
     return round(float(agent.Q[0, 0]), 6)  # the listing divides by N + 10⁻⁸

@@ -17,12 +17,10 @@ def draw(table: pd.DataFrame) -> Figure:
         for axes, name in zip(row, ("Bias", "Variance × n", "Squared error × n"), strict=True):
             axes.set_ylabel(name)
         row[0].set_title(label, weight="bold").set_in_layout(False)
-        row[1].set_title(" ")  # keeps room for the title, which runs on over this panel
         exact = case.pivot(index="episodes", columns="estimator", values="exact_mse")
         flip = exact.index[exact["every-visit"] > exact["first-visit"]].min()
-        note = f"First-visit wins\nfrom n = {flip}"
         row[2].axvline(flip, color=style.GREY, linewidth=0.6)
-        row[2].text(1, 0.6, note, transform=row[2].transAxes, ha="right", va="center", size=7.5)
+        row[2].set_title(f"First-visit wins from n = {flip}", size=8)
     for axes in grid[-1]:
         axes.set_xlabel("Episodes, n")
     style.legend_below(figure, 3)

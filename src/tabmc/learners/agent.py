@@ -72,12 +72,19 @@ def improve(agent: Agent, s: int, options: Options) -> None:
     """π(s) ← argmax Q(s, ·), or its softmax."""
     Q, policy = agent.Q, agent.policy
     best, total = best_value(Q, s), 0.0
-    for a in range(Q.shape[1]):
-        if options.temperature > 0:
-            policy[s, a] = math.exp((Q[s, a] - best) / options.temperature)
-        else:
-            policy[s, a] = (Q[s, a] == best) & (options.even_ties | (total == 0))
-        total += policy[s, a]
-    if total != 1:
+    if options.temperature > 0:
         for a in range(Q.shape[1]):
-            policy[s, a] /= total
+            policy[s, a] = math.exp((Q[s, a] - best) / options.temperature)
+            total += policy[s, a]
+    else:
+        chosen = 0
+        for a in range(Q.shape[1]):
+            is_chosen = (Q[s, a] == best) & (options.even_ties | (chosen == 0))
+            if policy[s, a] != is_chosen:  # seldom, so the processor need not wait for the new Q
+                policy[s, a] = is_chosen
+            chosen += is_chosen
+        if chosen == 1:
+            return
+        total = chosen
+    for a in range(Q.shape[1]):
+        policy[s, a] /= total

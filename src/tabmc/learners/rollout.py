@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from tabmc.arrays import Bools, Floats, Ints
+from tabmc.arrays import Bools, Floats, Indices, Ints
 from tabmc.learners.agent import choose
 from tabmc.learners.compiler import jitable
 from tabmc.mdp import MDP
@@ -15,9 +15,9 @@ class Dynamics(NamedTuple):
     """An MDP, laid out for sampling."""
 
     n_actions: int
-    first_outcome: Ints  # of each pair, and one past the last
+    first_outcome: Indices  # of each pair, and one past the last
     probability: Floats
-    next_state: Ints
+    next_state: Indices
     reward: Floats
     done: Bools
     start_states: Ints
@@ -29,11 +29,12 @@ class Dynamics(NamedTuple):
 def dynamics(mdp: MDP) -> Dynamics:
     start_states = np.flatnonzero(mdp.start)
     cumulative = np.cumsum(mdp.start[start_states])
+    pairs = np.arange(mdp.n_states * mdp.n_actions + 1)
     return Dynamics(
         n_actions=mdp.n_actions,
-        first_outcome=np.searchsorted(mdp.pair, np.arange(mdp.n_states * mdp.n_actions + 1)),
+        first_outcome=np.searchsorted(mdp.pair, pairs).astype(np.uint32),
         probability=mdp.probability,
-        next_state=mdp.next_state,
+        next_state=mdp.next_state.astype(np.uint32),
         reward=mdp.reward,
         done=mdp.done,
         start_states=start_states,
@@ -46,14 +47,14 @@ def dynamics(mdp: MDP) -> Dynamics:
 class Trace(NamedTuple):
     """One episode. R[t] is the reward that followed A[t], and b[t] the probability A[t] had."""
 
-    S: Ints
-    A: Ints
+    S: Indices
+    A: Indices
     R: Floats
     b: Floats
 
 
 def new_trace(max_steps: int) -> Trace:
-    indices, amounts = np.empty((2, max_steps), np.int64), np.empty((2, max_steps))
+    indices, amounts = np.empty((2, max_steps), np.uint32), np.empty((2, max_steps))
     return Trace(indices[0], indices[1], amounts[0], amounts[1])
 
 

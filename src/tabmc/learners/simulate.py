@@ -33,8 +33,8 @@ def simulate_in_parts(
         room = min(episodes, _STEPS_PER_PART)
         lengths, cut_off = np.empty(room, np.int64), np.empty(room, bool)
         count, steps = _fill(world, policy, max_steps, log, lengths, cut_off, rng)
-        S, A, R, b = log
-        yield Episodes(S[:steps], A[:steps], R[:steps], b[:steps], lengths[:count], cut_off[:count])
+        S, A = log.S[:steps].astype(np.int64), log.A[:steps].astype(np.int64)
+        yield Episodes(S, A, log.R[:steps], log.b[:steps], lengths[:count], cut_off[:count])
         episodes -= count
 
 

@@ -36,7 +36,7 @@ def count(value: float) -> str:
 
 def percent(share: float) -> str:
     """A share short of 1 never reads as 100%."""
-    digits = math.ceil(-math.log10(1 - share)) + 1 if 0.99 < share < 1 - 1e-9 else 2
+    digits = math.ceil(-math.log10(1 - share)) if 0.99 < share < 1 - 1e-9 else 2
     return number(100 * share, digits) + ("%" if math.isfinite(share) else "")
 
 

@@ -1,0 +1,69 @@
+import re
+
+import pytest
+
+from tabmc.report.wording import catalogue
+from tabmc.study.load import load_study
+from tabmc.tables.io import read_table
+
+pytestmark = pytest.mark.xdist_group("article")
+
+EDITIONS = {"en": "report", "zh": "report.zh"}
+
+
+def page(article, language):
+    return (article.results / f"report/{EDITIONS[language]}.html").read_text(encoding="utf-8")
+
+
+def test_without_a_cjk_font_only_the_chinese_pdf_is_left_out_with_a_notice(article):
+    built = {file.name for file in (article.results / "report").iterdir()}
+    assert built == {"report.html", "report.pdf", "report.zh.html"}
+    assert "No CJK font, so no Chinese PDF" in article.output
+
+
+def test_two_seeds_leave_claims_undecided(article):
+    claims = read_table(article.results / "tables/claims.csv")
+    assert len(claims) == 32
+    assert (claims.verdict == "inconclusive").sum() > 3
+
+
+@pytest.mark.parametrize("language", EDITIONS)
+def test_passages_that_no_longer_follow_are_marked_and_listed(article, language):
+    listed = article.results / f"work/report/{EDITIONS[language]}.out-of-date.txt"
+    marks = page(article, language).count('<span class="out-of-date">')
+    assert marks == len(listed.read_text(encoding="utf-8").splitlines()) > 0
+
+
+def test_the_editions_have_the_same_sections_figures_tables_and_equations(article):
+    english, chinese = (
+        re.findall(r' id="((?:sec|fig|tbl|eq|widget)-[a-z-]+)"', page(article, language))
+        for language in EDITIONS
+    )
+    assert chinese == english
+    assert {"sec-ledger", "fig-visits", "tbl-guide", "widget-clipping"} <= set(english)
+
+
+@pytest.mark.parametrize("language", EDITIONS)
+def test_a_page_is_one_small_file_that_links_to_the_other(article, language):
+    html = page(article, language)
+    assert len(html.encode()) < 10_000_000
+    assert f'href="{catalogue(language, "words")["other_edition"]["file"]}"' in html
+    assert set(re.findall(r'<(?:img|script|link)\b[^>]*? (?:src|href)="(.{5})', html)) == {"data:"}
+
+
+def test_the_guides_study_file_repeats_the_runs_that_the_guide_quotes(article, tmp_path):
+    source = (article.results / "work/report/report.qmd").read_text(encoding="utf-8")
+    [text] = re.findall(r"(?s)```yaml\n(seeds:.*?)```", source)
+    (tmp_path / "faults.yaml").write_text(text)
+    repeated = load_study([tmp_path / "faults.yaml"]).arms
+    quoted = load_study([], {"episodes": 100, "gamma": 0.99, "behaviour_epsilon": 0.5}).arms
+    for environment, case, algorithm in [
+        ("textbook", "healthy", "off-policy-repaired"),
+        ("textbook", "stops", "off-policy"),
+        ("article", "starved", "repair-bold"),
+        ("textbook", "dominated", "repair-no-floor"),
+        ("textbook", "loops", "repair-keep"),
+        ("article", "quits", "on-policy"),
+    ]:
+        ours, theirs = repeated[environment, case], quoted[environment, algorithm]
+        assert (ours.world, ours.method) == (theirs.world, theirs.method)
