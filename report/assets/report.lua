@@ -43,8 +43,20 @@ function CodeBlock(code)
   if is_pdf then return inside("unbroken", pandoc.Blocks(code), pandoc.RawBlock) end
 end
 
+-- On a phone a table of sentences becomes a list of cards, so each cell needs its heading.
+local function for_screens(tbl)
+  local head, is_wordy = tbl.head.rows[1], false
+  for _, row in ipairs(head and tbl.bodies[1] and tbl.bodies[1].body or {}) do
+    for column, cell in ipairs(row.cells) do
+      cell.attributes["data-heading"] = pandoc.utils.stringify(head.cells[column].contents)
+      is_wordy = is_wordy or utf8.len(pandoc.utils.stringify(cell.contents)) > 12
+    end
+  end
+  return pandoc.Div(tbl, { class = is_wordy and "scrolls cards" or "scrolls", tabindex = "0" })
+end
+
 function Table(tbl)
-  if not is_pdf then return pandoc.Div(tbl, { class = "scrolls", tabindex = "0" }) end
+  if not is_pdf then return for_screens(tbl) end
   local function bold(plain) return pandoc.Plain(pandoc.Strong(plain.content)) end
   for _, row in ipairs(tbl.head.rows) do
     for _, cell in ipairs(row.cells) do cell.contents = cell.contents:walk({ Plain = bold }) end
