@@ -54,6 +54,9 @@ include: "workflow/rules/benchmark.smk"
 onstart:
     STAMPS.exit_if_in_use()
     stop_on_interrupt()
+    if workflow.local_exec:
+        # Any limit on jobs a second wakes the scheduler ever more often, and no flag removes it.
+        workflow.scheduler.job_rate_limiter = None
     remove_leftovers(RESULTS, PRODUCTS)
     if not workflow.output_settings.verbose:
         logger.addFilter(Brief())

@@ -3,7 +3,6 @@ cores: all
 force-use-threads: true
 scheduler: greedy
 scheduler-subsample: 32
-max-jobs-per-timespan: 100000/1s
 # Stamp files say what is stale, even after .snakemake/ is deleted.
 rerun-triggers: mtime
 # After a kill, carry on.
