@@ -22,7 +22,6 @@ _SAMPLE_SECONDS = 0.2
 
 class Build(NamedTuple):
     results: Path
-    cores: int
     seconds: float
     megabytes: float  # the peak, over all of its processes together
 
@@ -38,9 +37,10 @@ class Build(NamedTuple):
         ]
 
     def steps_per_second(self) -> float:
-        """From when each core has finished one run, which ends start-up, until the last is done."""
+        """Over the later half of the runs: the first share a core with the loading of libraries."""
         finished = [file.st_mtime for file in self.run_files()]
-        timed = self.runs().assign(finished=finished).sort_values("finished")[self.cores - 1 :]
+        runs = self.runs().assign(finished=finished).sort_values("finished")
+        timed = runs[len(runs) // 2 - 1 :]
         return timed.steps.iloc[1:].sum() / (timed.finished.max() - timed.finished.min())
 
     def seconds_by_stage(self) -> dict[str, float]:
@@ -80,7 +80,7 @@ def build(
             process.wait(_SAMPLE_SECONDS)
     if process.returncode:
         raise InputError(f"a timed build failed:\n{log.read_text()[-2000:]}")
-    return Build(folder / "results", cores, time.perf_counter() - began, peak / 1e6)
+    return Build(folder / "results", time.perf_counter() - began, peak / 1e6)
 
 
 def _resident_bytes(pid: int) -> int:

@@ -1,5 +1,5 @@
 # Work that both tabmc and the usual Python loop do. That loop takes the first of tied actions.
-seeds: 40
+seeds: 120
 episodes: 200000
 environments:
   cliff: {gymnasium: CliffWalking-v1}
