@@ -27,8 +27,8 @@ def needs_cjk(text: str) -> bool:
     return any(character >= "\u2e80" for character in text)
 
 
-def write_subsets(source: Path, text: str, folder: Path) -> list[Path]:
-    """Static regular and bold faces. Typst and matplotlib would draw a variable font thin."""
+def write_subsets(source: Path, text: str, folder: Path) -> dict[int, Path]:
+    """Static faces, by weight. Typst and matplotlib would draw a variable font thin."""
     from fontTools import subset
     from fontTools.ttLib import TTCollection, TTFont
     from fontTools.varLib.instancer import instantiateVariableFont
@@ -38,7 +38,7 @@ def write_subsets(source: Path, text: str, folder: Path) -> list[Path]:
     cutter = subset.Subsetter(subset.Options(layout_features=[], hinting=False))
     cutter.populate(text=text)
     cutter.subset(font)
-    written = []
+    written = {}
     for style, weight in _WEIGHTS.items() if "fvar" in font else [("Regular", 400)]:
         face = instantiateVariableFont(font, {"wght": weight}) if "fvar" in font else font
         face["name"].names = []
@@ -47,6 +47,6 @@ def write_subsets(source: Path, text: str, folder: Path) -> list[Path]:
             face["name"].setName(name, number, 3, 1, 0x409)
         face["OS/2"].usWeightClass = weight
         face.recalcTimestamp = False
-        written.append(folder / f"cjk-{style}.ttf")
-        face.save(written[-1])
+        written[weight] = folder / f"cjk-{style}.ttf"
+        face.save(written[weight])
     return written

@@ -89,7 +89,7 @@ def styled(text: str = "") -> Iterator[None]:
         mpl.rcdefaults()
         mpl.rcParams.update(_SETTINGS)  # type: ignore[arg-type]
         if fonts.needs_cjk(text) and (font := fonts.find_cjk_font()):
-            for face in fonts.write_subsets(font, text, Path(folder)):
+            for face in fonts.write_subsets(font, text, Path(folder)).values():
                 fontManager.addfont(face)
             mpl.rcParams["font.family"] = ["DejaVu Sans", fonts.FAMILY]
         yield

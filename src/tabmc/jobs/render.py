@@ -15,6 +15,8 @@ from tabmc.files import project_root, write_file
 _UNRESOLVED = re.compile(
     r"Unable to resolve crossref \S+|[Cc]itation \S+ not found|Could not fetch resource \S+"
 )
+_QUARTOS_WORDS = "图表式公方程节章小附录列目参考文献注意提示：，、（）《》～"
+_FONT_FACE = '@font-face {{ font-family: "{}"; font-weight: {}; src: url("fonts/{}"); }}\n'
 
 
 def run(source: str, attachments: Sequence[str], stage: str, output: str) -> None:
@@ -31,8 +33,7 @@ def run(source: str, attachments: Sequence[str], stage: str, output: str) -> Non
     for file in attachments:
         shutil.copy(file, folder)
     shutil.copy(source, folder / "report.qmd")
-    if suffix == ".pdf":
-        _stage_fonts(Path(source).read_text(encoding="utf-8"), folder / "fonts")
+    _stage_fonts(Path(source).read_text(encoding="utf-8"), folder)
 
     done = subprocess.run(
         [quarto, "render", "report.qmd", "--to", "typst" if suffix == ".pdf" else "html"],
@@ -51,15 +52,18 @@ def run(source: str, attachments: Sequence[str], stage: str, output: str) -> Non
     shutil.rmtree(folder)
 
 
-def _stage_fonts(text: str, folder: Path) -> None:
-    """Bring the figures' typeface, so that the PDF does not depend on the machine's fonts."""
+def _stage_fonts(text: str, stage: Path) -> None:
+    """Bring the PDF's typeface and any Chinese characters, which the reader's machine may lack."""
     from matplotlib import get_data_path
 
+    folder, style_sheet = stage / "fonts", stage / "report.css"
     folder.mkdir()
     for file in Path(get_data_path(), "fonts", "ttf").glob("DejaVuSans[-.]*"):
         shutil.copy(file, folder)
     if fonts.needs_cjk(text) and (font := fonts.find_cjk_font()):
-        # Quarto's own words, such as 图 and 表, must be there too.
-        fonts.write_subsets(
-            font, text + "图表式公方程节章小附录列目参考文献注意提示：，、（）", folder
-        )
+        styles = style_sheet.read_text(encoding="utf-8")
+        for weight, face in fonts.write_subsets(
+            font, text + styles + _QUARTOS_WORDS, folder
+        ).items():
+            styles += _FONT_FACE.format(fonts.FAMILY, weight, face.name)
+        style_sheet.write_text(styles, encoding="utf-8")
