@@ -1,5 +1,6 @@
 """The HTML editions in headless Chromium, from file:// and by keyboard."""
 
+import os
 import shutil
 
 import pytest
@@ -11,7 +12,8 @@ CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
 
 pytestmark = [
     pytest.mark.xdist_group("article"),
-    pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on PATH, which .ci/run installs"),
+    # A reader's fresh clone may have no browser. In CI, that is a failure.
+    pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="needs Chromium on PATH"),
 ]
 
 
