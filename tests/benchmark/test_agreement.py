@@ -47,3 +47,9 @@ def test_longer_runs_expose_a_mistake_that_the_spread_of_short_ones_hides(name, 
 
 def test_the_usual_off_policy_loop_finds_the_13_steps_along_the_cliff():
     assert usual_run(short_arm("off-policy"), seed=0)["greedy_value"] == -13
+
+
+def test_timing_more_seeds_does_not_widen_what_counts_as_the_same():
+    ours = pd.DataFrame({"greedy_value": -13, "steps": range(120), "mean_return": -20})
+    assert not list(disagreements(ours.iloc[[39]], ours))
+    assert list(disagreements(ours.iloc[[40]], ours))

@@ -14,6 +14,7 @@ from tabmc.methods import OffPolicy, OnPolicy
 from tabmc.policies import greedy
 
 _COMPARED = ("greedy_value", "steps", "mean_return")
+_SEEDS = 40  # a range widens with each seed, and would let more through
 
 
 def usual_run(arm: Arm, seed: int) -> dict[str, float]:
@@ -32,6 +33,7 @@ def usual_run(arm: Arm, seed: int) -> dict[str, float]:
 
 def disagreements(usual: pd.DataFrame, ours: pd.DataFrame) -> Iterator[str]:
     """The random streams differ, so its median seed must lie within the range of tabmc's seeds."""
+    ours = ours.head(_SEEDS)
     for column in _COMPARED:
         found, low, high = usual[column].median(), ours[column].min(), ours[column].max()
         if not low <= found <= high:
