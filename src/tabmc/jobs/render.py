@@ -62,8 +62,7 @@ def _stage_fonts(text: str, stage: Path) -> None:
         shutil.copy(file, folder)
     if fonts.needs_cjk(text) and (font := fonts.find_cjk_font()):
         styles = style_sheet.read_text(encoding="utf-8")
-        for weight, face in fonts.write_subsets(
-            font, text + styles + _QUARTOS_WORDS, folder
-        ).items():
+        faces = fonts.write_subsets(font, text + styles + _QUARTOS_WORDS, folder)
+        for weight, face in faces.items():
             styles += _FONT_FACE.format(fonts.FAMILY, weight, face.name)
         style_sheet.write_text(styles, encoding="utf-8")
