@@ -71,3 +71,10 @@ def test_the_page_fits_a_phone(opened):
     page = opened[0]
     page.set_viewport_size({"width": 390, "height": 844})
     assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_root_signs_are_drawn(opened):
+    page, _ = opened
+    sign_width = "e => e.firstElementChild.getBoundingClientRect().x - e.getBoundingClientRect().x"
+    widths = [root.evaluate(sign_width) for root in page.locator("msqrt").all()]
+    assert min(widths) > 4

@@ -20,7 +20,8 @@ def test_a_page_brings_the_chinese_characters_that_it_uses_and_no_others(tmp_pat
 
     render.run(str(source), [], str(tmp_path / "stage"), str(page))
 
-    [embedded] = re.findall(r"data:font/ttf;base64,([\w+/=]+)", page.read_text(encoding="utf-8"))
+    face = r'font-family: "tabmc CJK";[^}]*?base64,([\w+/=]+)'
+    [embedded] = re.findall(face, page.read_text(encoding="utf-8"))
     characters = TTFont(io.BytesIO(base64.b64decode(embedded))).getBestCmap()
     assert ord("䷀") in characters
     assert ord("䷁") not in characters

@@ -16,7 +16,10 @@ _UNRESOLVED = re.compile(
     r"Unable to resolve crossref \S+|[Cc]itation \S+ not found|Could not fetch resource \S+"
 )
 _QUARTOS_WORDS = "图表式公方程节章小附录列目参考文献注意提示：，、（）《》～"
-_FONT_FACE = '@font-face {{ font-family: "{}"; font-weight: {}; src: url("fonts/{}"); }}\n'
+_FONT_FACE = """
+@font-face {{ font-family: "{}"; font-weight: {};
+  src: url("fonts/{}"); unicode-range: U+2E80-3FFFF; }}
+"""
 
 
 def run(source: str, attachments: Sequence[str], stage: str, output: str) -> None:
@@ -53,12 +56,13 @@ def run(source: str, attachments: Sequence[str], stage: str, output: str) -> Non
 
 
 def _stage_fonts(text: str, stage: Path) -> None:
-    """Bring the PDF's typeface and any Chinese characters, which the reader's machine may lack."""
+    """Bring the typefaces for text, mathematics and Chinese, which a machine may lack."""
     from matplotlib import get_data_path
 
     folder, style_sheet = stage / "fonts", stage / "report.css"
     folder.mkdir()
-    for file in Path(get_data_path(), "fonts", "ttf").glob("DejaVuSans[-.]*"):
+    bundled = Path(get_data_path(), "fonts", "ttf")
+    for file in [*bundled.glob("DejaVuSans[-.]*"), bundled / "DejaVuSerif.ttf"]:
         shutil.copy(file, folder)
     if fonts.needs_cjk(text) and (font := fonts.find_cjk_font()):
         styles = style_sheet.read_text(encoding="utf-8")
