@@ -1,15 +1,18 @@
 """Train, aggregate, draw and render. The rules only wire together the jobs in tabmc.jobs."""
 
+import gc
 import re
 
 from tabmc.fonts import find_cjk_font
 from tabmc.gate.build import Build
 from tabmc.pipeline.plan import CORE_TABLES, Edition, Plot, core_plots, folder
 from tabmc.pipeline.progress import Brief
-from tabmc.pipeline.runner import in_process, stop_on_interrupt, train_in_thread
+from tabmc.pipeline.runner import in_process, start_runner, train_in_thread
 from tabmc.pipeline.stamps import folder_hash
 from tabmc.pipeline.start import open_study, remove_leftovers
 from tabmc.report.provenance import provenance
+
+gc.freeze()  # what is loaded by now stays, so the collector need not walk through it again
 
 # tabmc reads study files itself: Snakemake's YAML 1.1 takes the name `on` for a boolean.
 STUDY, STAMPS = open_study(
@@ -53,7 +56,7 @@ include: "workflow/rules/benchmark.smk"
 
 onstart:
     STAMPS.exit_if_in_use()
-    stop_on_interrupt()
+    start_runner()
     if workflow.local_exec:
         # Any limit on jobs a second wakes the scheduler ever more often, and no flag removes it.
         workflow.scheduler.job_rate_limiter = None

@@ -12,6 +12,7 @@ import threading
 import time
 import traceback
 from importlib import import_module
+from importlib.machinery import ModuleSpec
 from multiprocessing import forkserver
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -21,24 +22,24 @@ from tabmc.arms import Arm
 from tabmc.errors import InputError
 from tabmc.files import explain
 
-_PRELOADED = ["snakemake.cli", "tabmc.jobs.summarise", "matplotlib.figure", "scipy.stats"]
-
 _interrupted = threading.Event()
 _processes = multiprocessing.get_context("forkserver")
-_processes.set_forkserver_preload(_PRELOADED)
+_processes.set_forkserver_preload(["tabmc.pipeline.preload"])
 
 
 class JobFailed(Exception):
     """The cause is in the message, and any traceback in the job's log."""
 
 
-def stop_on_interrupt() -> None:
-    """Let Ctrl-C reach the training threads, for which Snakemake would otherwise wait."""
+def start_runner() -> None:
+    """Start the fork server, and let Ctrl-C reach the training threads, which Snakemake awaits."""
 
     def interrupt(_number: int, _frame: FrameType | None) -> None:
         _interrupted.set()
         raise KeyboardInterrupt
 
+    # Each job would run the `snakemake` script's imports again. A package's __main__ is spared.
+    sys.modules["__main__"].__spec__ = ModuleSpec("snakemake.__main__", None)
     # The server inherits this. Ctrl-C during its imports would otherwise print a traceback.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     forkserver.ensure_running()
