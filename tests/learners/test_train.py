@@ -161,3 +161,8 @@ def test_ordinary_control_reports_an_overflow_and_a_clip_prevents_it(long_chain)
         train(long_chain, ordinary)
     run = train(long_chain, replace(ordinary, clip=10))
     assert run.q[-1, 0].max() == 10 * run.reward[-1]
+
+
+def test_an_overflow_is_also_reported_when_further_episodes_act_on_it(long_chain):
+    with pytest.raises(InputError, match="overflowed"):
+        train(long_chain, replace(ONE_LONG_EPISODE, weighting="ordinary", episodes=9000))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from tabmc.arrays import Floats, Ints
+from tabmc.arrays import Floats, Indices, Ints
 from tabmc.learners.compiler import jitable
 
 
@@ -30,6 +30,7 @@ class Agent(NamedTuple):
     Q: Floats
     policy: Floats  # π: greedy on Q, or softmax at a temperature above zero
     behaviour: Floats  # what it acts on, apart from ε: the same array as `policy`, unless fixed
+    leader: Indices  # each state's first best action, when π was last made
     N: Floats  # returns averaged so far, for each pair
     C: Floats  # weight gathered so far, for each pair, as the two parts of a Wide
     first_seen: Ints  # scratch space: when each pair first came up in the episode
@@ -40,6 +41,7 @@ def new_agent(q: Floats, policy: Floats, fixed_behaviour: bool = False) -> Agent
         Q=q,
         policy=policy,
         behaviour=policy.copy() if fixed_behaviour else policy,
+        leader=policy.argmax(axis=1).astype(np.uint32),
         N=np.zeros(q.shape),
         C=np.zeros((*q.shape, 2)),
         first_seen=np.zeros(q.shape, np.int64),
@@ -60,31 +62,37 @@ def choose(policy: Floats, s: int, epsilon: float, rng: Generator) -> tuple[int,
 
 
 @jitable
-def best_value(Q: Floats, s: int) -> float:
-    best = Q[s, 0]
+def best_action(Q: Floats, s: int) -> int:
+    """The first of them, if there is a tie."""
+    best = 0
     for a in range(1, Q.shape[1]):
-        best = max(best, Q[s, a])
+        if Q[s, a] > Q[s, best]:
+            best = a
     return best
 
 
 @jitable
 def improve(agent: Agent, s: int, options: Options) -> None:
     """π(s) ← argmax Q(s, ·), or its softmax."""
+    if options.temperature == 0 and _keeps_its_lead(agent, s):
+        return
     Q, policy = agent.Q, agent.policy
-    best, total = best_value(Q, s), 0.0
-    if options.temperature > 0:
-        for a in range(Q.shape[1]):
-            policy[s, a] = math.exp((Q[s, a] - best) / options.temperature)
-            total += policy[s, a]
-    else:
-        chosen = 0
-        for a in range(Q.shape[1]):
-            is_chosen = (Q[s, a] == best) & (options.even_ties | (chosen == 0))
-            if policy[s, a] != is_chosen:  # seldom, so the processor need not wait for the new Q
-                policy[s, a] = is_chosen
-            chosen += is_chosen
-        if chosen == 1:
-            return
-        total = chosen
+    agent.leader[s] = best = best_action(Q, s)
+    total = 0.0
+    for a in range(Q.shape[1]):
+        if options.temperature > 0:
+            policy[s, a] = math.exp((Q[s, a] - Q[s, best]) / options.temperature)
+        else:
+            policy[s, a] = a == best or (options.even_ties and Q[s, a] == Q[s, best])
+        total += policy[s, a]
     for a in range(Q.shape[1]):
         policy[s, a] /= total
+
+
+@jitable
+def _keeps_its_lead(agent: Agent, s: int) -> bool:
+    """Whether π(s) is one action that still beats all others, as it is after most updates."""
+    Q, leader, at_the_top = agent.Q, agent.leader[s], 0
+    for a in range(Q.shape[1]):
+        at_the_top += Q[s, a] >= Q[s, leader]
+    return at_the_top == 1 and agent.policy[s, leader] == 1
