@@ -62,22 +62,12 @@ def choose(policy: Floats, s: int, epsilon: float, rng: Generator) -> tuple[int,
 
 
 @jitable
-def best_action(Q: Floats, s: int) -> int:
-    """The first of them, if there is a tie."""
-    best = 0
-    for a in range(1, Q.shape[1]):
-        if Q[s, a] > Q[s, best]:
-            best = a
-    return best
-
-
-@jitable
 def improve(agent: Agent, s: int, options: Options) -> None:
     """π(s) ← argmax Q(s, ·), or its softmax."""
     if options.temperature == 0 and _keeps_its_lead(agent, s):
         return
     Q, policy = agent.Q, agent.policy
-    agent.leader[s] = best = best_action(Q, s)
+    agent.leader[s] = best = Q[s].argmax()
     total = 0.0
     for a in range(Q.shape[1]):
         if options.temperature > 0:

@@ -6,7 +6,7 @@ from functools import cache
 from numpy.random import Generator
 
 from tabmc.arrays import Floats
-from tabmc.learners.agent import Agent, Options, best_action, choose, improve
+from tabmc.learners.agent import Agent, Options, choose, improve
 from tabmc.learners.compiler import jitable, kernel
 from tabmc.learners.monte_carlo import Loop
 from tabmc.learners.recorder import Recorder
@@ -20,7 +20,7 @@ def sarsa_lookahead(Q: Floats, s: int, a: int) -> float:
 
 @jitable
 def q_learning_lookahead(Q: Floats, s: int, _: int) -> float:
-    return Q[s, best_action(Q, s)]
+    return Q[s, Q[s].argmax()]  # compiled max() would need reference counting
 
 
 @cache
