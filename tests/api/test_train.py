@@ -65,6 +65,7 @@ def test_a_learner_without_weights_has_no_figure_of_them(fork):
 
 
 def test_ctrl_c_stops_every_thread(cliff, monkeypatch):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's `&` makes it ignored
     real, first = training.train, threading.Lock()
 
     def interrupted(*arguments):
