@@ -58,5 +58,5 @@ def test_the_short_cut_agrees_with_subtraction_right_up_to_each_edge(width, sure
     steps = [0, *(2.0**-bits for bits in range(2, 56))]
     near = {edge + d for edge in [0, *accumulate(shares)] for step in steps for d in (step, -step)}
     policy = policy_of(chances)
-    for u in (u for u in near if 0 <= u < 1):
+    for u in {round(u * 2**53) / 2**53 for u in near if 0 <= u < 1} - {1}:  # as generators give
         assert choose(policy, 0, epsilon, Draws(u, 0.4))[:2] == by_subtraction(shares, [u, 0.4])

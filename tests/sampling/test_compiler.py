@@ -47,7 +47,9 @@ def test_only_the_learner_in_use_is_compiled_and_again_only_if_its_own_code_chan
     edit("learners/q_learning.py", "return agent.Q", "return 2 * agent.Q")
     assert value_and_hits() == ["1.0", "1"]
 
-    edit("sampling/rollout.py", "world.reward[", "2 * world.reward[")  # not the loop's own file
+    edit(
+        "sampling/rollout.py", 'outcomes[i]["reward"]', '2 * outcomes[i]["reward"]'
+    )  # not the loop's own file
     assert value_and_hits() == ["2.0", "0"]
 
 

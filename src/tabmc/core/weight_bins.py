@@ -16,14 +16,15 @@ _TOPS = np.append(EDGES[1:-1] * (1 + 5e-10), np.inf)  # with room for rounding
 
 # A logarithm would take a fifth of the training time. A float's leading bits place it within a
 # factor of 1.5, which is less than a bin's width: so it is in the bin listed here, or the next.
-_TRAILING_BITS = 51
-_FIRST_BIN = np.searchsorted(_TOPS, (np.arange(4094) << _TRAILING_BITS).view(np.float64))
+_TRAILING_BITS = np.uint64(51)
+_LOWEST = (np.arange(4094, dtype=np.uint64) << _TRAILING_BITS).view(np.float64)
+_FIRST_BIN = np.searchsorted(_TOPS, _LOWEST).astype(np.uint32)  # see `Indices`
 
 
 def bin_of(weight: float) -> int:
     """The bin of a positive, finite weight."""
-    first = _FIRST_BIN[np.float64(weight).view(np.int64) >> _TRAILING_BITS]
-    return int(first + (weight > _TOPS[first]))
+    first = _FIRST_BIN[np.float64(weight).view(np.uint64) >> _TRAILING_BITS]
+    return first + np.uint32(weight > _TOPS[first])
 
 
 def is_one[W: (float, Floats)](weight: W) -> Any:

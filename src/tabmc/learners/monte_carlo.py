@@ -51,7 +51,7 @@ class MonteCarlo(Method):
         ) -> None:
             trace, behaviour = as_trace(steps), agent.behaviour
             for ε in epsilons:
-                T, cut, strayed = rollout(world, behaviour, ε, options.exploring_starts, trace, rng)
+                T, cut, strayed = rollout(world, behaviour, ε, options.exploring_starts, steps, rng)
                 recorder.truncated[0] += cut
                 if has_weights:
                     is_zero = strayed and options.follows_q  # as for most episodes

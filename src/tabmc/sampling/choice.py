@@ -10,7 +10,7 @@ import numpy as np
 
 from tabmc.core.arrays import Floats, Indices
 from tabmc.sampling.compiler import jitable
-from tabmc.sampling.generator import Stream, random
+from tabmc.sampling.generator import BITS, Stream, random, random_bits
 from tabmc.sampling.hints import rarely
 
 UNSURE = 2**32 - 1
@@ -18,8 +18,7 @@ _index: Any = np.uint32  # see `Indices`
 
 # The short cut counts in ticks, of which an exploring action's share has 2¹⁶. Within 8 ticks of a
 # share's edge rounding might decide, so it gives up, and likewise if the shares are tiny.
-_TICK_BITS, _MARGIN, _SMALLEST_SHARE = 16, 8, 1e-5
-_CLEAR_OF_EDGES = 2**_TICK_BITS - 2 * _MARGIN  # as a mask, after the margin has been added
+_TICKS, _MARGIN, _SMALLEST_SHARE = 2**16, 8, 2e-5
 
 
 class Policy(NamedTuple):
@@ -37,26 +36,23 @@ def new_policy(chances: Floats, n_actions: Indices) -> Policy:
 @jitable
 def choose(policy: Policy, s: int, epsilon: float, rng: Stream) -> tuple[int, float, float]:
     """An action, the probability that it had, and the one that it has without ε."""
-    u, sure, width = random(rng), policy.sure[s], policy.chances.shape[1]
+    bits, sure, width = random_bits(rng), policy.sure[s], policy.chances.shape[1]
 
-    # A short cut to where the loop below would end, with no branch for the processor to guess.
-    # Each share is ε / width, and the sure action's 1 − ε more: so count with and without that.
+    # A short cut to where the loop below would end. Each share is ε / width, and the sure
+    # action's is 1 − ε more.
     explore = epsilon / width
-    scale = 2**_TICK_BITS * width / epsilon if explore > _SMALLEST_SHARE else 0.0
-    high = int(u * scale + _MARGIN)
-    low = high - int((1 - epsilon) * scale)
-    if not (
-        rarely(sure == UNSURE)
-        or rarely(high & _CLEAR_OF_EDGES == 0)
-        or rarely(low & _CLEAR_OF_EDGES == 0)
-    ):
-        a = _index(max(low >> _TICK_BITS, min(sure, high >> _TICK_BITS)))
-        chance = max(0.0, 1.0 - np.int64(a ^ sure))  # `a == sure` would become a branch
-        return a, explore + (1 - epsilon) * chance, chance
+    scale = _TICKS * width / epsilon if explore > _SMALLEST_SHARE else 0.0
+    tick, more = (bits >> BITS - 31) * int(scale) >> 31, int((1 - epsilon) * scale)
+    into = tick - int(sure) * _TICKS
+    if _MARGIN <= into < _TICKS + more - _MARGIN:
+        return sure, explore + (1 - epsilon), 1.0
+    even = tick - more * (into >= _MARGIN)  # as if all shares were alike
+    if not (rarely(sure == UNSURE) or rarely((even + _MARGIN) % _TICKS < 2 * _MARGIN)):
+        return _index(even // _TICKS), explore, 0.0
     if epsilon == 0 and sure != UNSURE:
         return sure, 1.0, 1.0
 
-    explore = epsilon / policy.n_actions[s]
+    u, explore = bits / 2.0**BITS, epsilon / policy.n_actions[s]
     while True:
         for a in range(policy.n_actions[s]):
             probability = explore + (1 - epsilon) * policy.chances[s, a]

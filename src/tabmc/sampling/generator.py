@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from tabmc.sampling.compiler import compiled_as
+from tabmc.sampling.compiler import compiled_as, jitable
 
 Stream = Any  # a Generator in plain Python, and its unpacked state in a kernel
 
+BITS = 53  # in a float
 _MULTIPLIER = 0x2360ED051FC65DA44385DF649FCCF645
 
 
@@ -42,12 +43,16 @@ def _draw(context: Any, code: Any, signature: Any, arguments: Any) -> Any:
     code.store(high, places[1])
     mixed, turn = code.xor(low, high), code.lshr(high, half(58))
     back = code.and_(code.neg(turn), half(63))
-    bits = code.or_(code.lshr(mixed, turn), code.shl(mixed, back))
-    fraction = code.sitofp(code.lshr(bits, half(11)), ir.DoubleType())
-    return code.fmul(fraction, ir.DoubleType()(2.0**-53))
+    return code.lshr(code.or_(code.lshr(mixed, turn), code.shl(mixed, back)), half(64 - BITS))
 
 
 @compiled_as(_draw)
+def random_bits(rng: Stream) -> int:
+    """What `random` would give, times 2⁵³."""
+    return int(rng.random() * 2**BITS)
+
+
+@jitable
 def random(rng: Stream) -> float:
     """Uniform on [0, 1)."""
-    return rng.random()
+    return random_bits(rng) / 2.0**BITS

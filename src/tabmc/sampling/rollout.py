@@ -4,29 +4,36 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tabmc.core.arrays import Bools, Floats, Indices, Ints
+from tabmc.core.arrays import Floats, Indices, Ints
 from tabmc.core.mdp import MDP
 from tabmc.sampling.choice import Policy, choose
 from tabmc.sampling.compiler import jitable
 from tabmc.sampling.generator import Stream, random
 from tabmc.sampling.hints import rarely
 
+# With a record for each step and each outcome, a compiled loop needs only one address for each.
 _STEP = np.dtype([("S", "u4"), ("A", "u4"), ("R", "f8"), ("b", "f8")])
+_OUTCOME = np.dtype(
+    [
+        ("probability", "f8"),
+        ("reward", "f8"),
+        ("next_state", "u4"),
+        ("other", "u4"),  # the pair's next outcome, or 0 after its last
+        ("done", "?"),
+    ],
+    align=True,
+)
 
 
 class Dynamics(NamedTuple):
     """An MDP, laid out for sampling. A pair's first outcome has the pair's own number."""
 
     width: int  # the most actions that a state has
-    probability: Floats
-    next_state: Indices
-    reward: Floats
-    done: Bools
-    other: Indices  # the pair's next outcome, or 0 after its last
+    outcomes: np.ndarray
+    taken: Ints  # how often each has happened
     start_states: Indices
     start_cumulative: Floats
     reachable_states: Indices
-    taken: Ints  # how often each outcome has happened
 
 
 class Layout:
@@ -42,24 +49,19 @@ class Layout:
         after_pairs = self.action.size + np.cumsum(is_later) - 1
         self.outcome = np.where(is_later, after_pairs, mdp.state * width + slot)
 
-        def laid_out(values: np.ndarray, kind: type) -> np.ndarray:
-            array = np.zeros(self.action.size + is_later.sum(), kind)
-            array[self.outcome] = values
-            return array
-
+        outcomes = np.zeros(self.action.size + is_later.sum(), _OUTCOME)
+        for name in ("probability", "reward", "next_state", "done"):
+            outcomes[name][self.outcome] = getattr(mdp, name)
+        outcomes["other"][self.outcome] = np.roll(self.outcome * is_later, -1)
         starts = np.flatnonzero(mdp.start)
         cumulative = np.cumsum(mdp.start[starts])
         self._dynamics = Dynamics(
             width=width,
-            probability=laid_out(mdp.probability, float),
-            next_state=laid_out(mdp.next_state, np.uint32),
-            reward=laid_out(mdp.reward, float),
-            done=laid_out(mdp.done, bool),
-            other=laid_out(np.roll(self.outcome * is_later, -1), np.uint32),
+            outcomes=outcomes,
+            taken=np.zeros(len(outcomes), np.int64),
             start_states=starts.astype(np.uint32),
             start_cumulative=cumulative / cumulative[-1],
             reachable_states=np.flatnonzero(mdp.reachable).astype(np.uint32),
-            taken=laid_out(0 * mdp.pair, np.int64),
         )
 
     def dynamics(self) -> Dynamics:
@@ -85,7 +87,6 @@ class Trace(NamedTuple):
 
 
 def new_steps(count: int) -> np.ndarray:
-    """Room for a trace. With a record for each step, a compiled loop needs only one address."""
     return np.empty(count, _STEP)
 
 
@@ -109,14 +110,14 @@ def first_state(world: Dynamics, exploring_starts: bool, rng: Stream) -> int:
 @jitable
 def step(world: Dynamics, s: int, a: int, rng: Stream) -> tuple[int, float, bool]:
     """The next state, the reward, and whether the episode is over."""
-    outcome = np.uint32(s * world.width + a)
-    if rarely(world.other[outcome] != 0):
-        u = random(rng) - world.probability[outcome]
-        while u >= 0 and world.other[outcome]:
-            outcome = world.other[outcome]
-            u -= world.probability[outcome]
-    world.taken[outcome] += 1
-    return world.next_state[outcome], world.reward[outcome], world.done[outcome]
+    outcomes, i = world.outcomes, np.uint64(s * world.width + a)
+    if rarely(outcomes[i]["other"] != 0):
+        u = random(rng) - outcomes[i]["probability"]
+        while u >= 0 and outcomes[i]["other"]:
+            i = np.uint64(outcomes[i]["other"])
+            u -= outcomes[i]["probability"]
+    world.taken[i] += 1
+    return outcomes[i]["next_state"], outcomes[i]["reward"], outcomes[i]["done"]
 
 
 @jitable
@@ -125,10 +126,10 @@ def rollout(
     policy: Policy,
     epsilon: float,
     exploring_starts: bool,
-    trace: Trace,
+    steps: np.ndarray,
     rng: Stream,
 ) -> tuple[int, bool, bool]:
-    """Write an episode into `trace`.
+    """Write an episode into `steps`.
 
     Returns its length, whether it was cut off, and whether it strayed: took an action that
     `policy` would never take without ε.
@@ -136,10 +137,10 @@ def rollout(
     s = first_state(world, exploring_starts, rng)
     a, b, chance = choose(policy, s, 1.0 if exploring_starts else epsilon, rng)
     least = chance
-    for t in range(len(trace.S)):
-        trace.S[t], trace.A[t], trace.b[t], least = s, a, b, min(least, chance)
-        s, trace.R[t], done = step(world, s, a, rng)
+    for t in range(len(steps)):
+        steps[t]["S"], steps[t]["A"], steps[t]["b"], least = s, a, b, min(least, chance)
+        s, steps[t]["R"], done = step(world, s, a, rng)
         if done:
             return t + 1, False, least == 0
         a, b, chance = choose(policy, s, epsilon, rng)
-    return len(trace.S), True, least == 0
+    return len(steps), True, least == 0

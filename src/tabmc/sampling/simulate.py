@@ -64,8 +64,8 @@ def _fill(
 ) -> tuple[int, int]:
     count = steps = 0
     while count < len(lengths) and steps + max_steps <= len(log):
-        trace = as_trace(log[steps : steps + max_steps])
-        lengths[count], cut_off[count], _ = rollout(world, policy, 0.0, False, trace, rng)
+        room = log[steps : steps + max_steps]
+        lengths[count], cut_off[count], _ = rollout(world, policy, 0.0, False, room, rng)
         steps += lengths[count]
         count += 1
     return count, steps
