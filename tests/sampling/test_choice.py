@@ -24,6 +24,7 @@ class Draws:
     [
         ([0, 0.5, 0.5, 0], 4, 0.0, [0, 0.5, 0.5, 0]),
         ([0, 0.5, 0.5, 0], 4, 0.2, [0.05, 0.45, 0.45, 0.05]),
+        ([0.25] * 4, 4, 0.2, [0.25] * 4),
         ([0, 1, 0, 0], 4, 0.2, [0.05, 0.85, 0.05, 0.05]),
         ([0, 1, 0, 0], 2, 0.2, [0.1, 0.9, 0, 0]),
     ],
@@ -46,14 +47,15 @@ def by_subtraction(shares, draws):
     raise AssertionError
 
 
-@settings(derandomize=True, deadline=None, max_examples=60)
+@settings(derandomize=True, deadline=None, max_examples=120)
 @given(
     st.integers(1, 7),
     st.integers(0, 6),
     st.sampled_from([0, 1e-300, 1e-9, 1e-4, 0.1, 0.3, 1]) | st.floats(0, 1),
+    st.booleans(),
 )
-def test_the_short_cut_agrees_with_subtraction_right_up_to_each_edge(width, sure, epsilon):
-    chances = np.eye(width)[sure % width]
+def test_the_short_cuts_agree_with_subtraction_right_up_to_each_edge(width, sure, epsilon, alike):
+    chances = np.full(width, 1 / width) if alike else np.eye(width)[sure % width]
     shares = [epsilon / width + (1 - epsilon) * chance for chance in chances]
     steps = [0, *(2.0**-bits for bits in range(2, 56))]
     near = {edge + d for edge in [0, *accumulate(shares)] for step in steps for d in (step, -step)}

@@ -6,7 +6,7 @@ import numpy as np
 
 from tabmc.core.arrays import Floats, Indices, Ints
 from tabmc.learners.method import Options
-from tabmc.sampling.choice import UNSURE, Policy, new_policy
+from tabmc.sampling.choice import ALL_ALIKE, UNSURE, Policy, new_policy
 from tabmc.sampling.compiler import jitable
 from tabmc.sampling.hints import out_of_line, rarely
 
@@ -63,5 +63,5 @@ def _make_greedy(q: Floats, policy: Floats, n: int, even_ties: bool) -> tuple[in
     for a in range(n):
         policy[a] = 1 / tied if a == best or (tied > 1 and q[a] == top) else 0.0
     if tied > 1:
-        return best, np.inf, UNSURE
+        return best, np.inf, ALL_ALIKE if tied == len(q) else UNSURE
     return best, rival, best if n == len(q) else UNSURE
