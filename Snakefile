@@ -1,6 +1,7 @@
 """Train, aggregate, draw and render. The rules only wire together the jobs in tabmc.build."""
 
 import gc
+import os
 import re
 
 from tabmc.build.gate.build import Build
@@ -12,7 +13,7 @@ from tabmc.build.stamps import contents_hash
 from tabmc.build.start import open_study
 from tabmc.plots.fonts import find_cjk_font
 
-gc.freeze()  # what is loaded by now stays, so the collector need not walk through it again
+gc.set_threshold(50_000)  # most objects are the libraries' or the plan's, and live to the end
 
 # tabmc reads study files itself: Snakemake's YAML 1.1 takes the name `on` for a boolean.
 given = workflow.config_settings
@@ -49,7 +50,7 @@ rule all:
     default_target: True
     input:
         PRODUCTS,
-        RUNS,
+        LOST_RUNS,
 
 
 include: "workflow/rules/gate.smk"

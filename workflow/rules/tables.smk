@@ -56,4 +56,4 @@ rule gather:
 rule tables:
     input:
         lambda _: [table(name) for name in TABLES],
-        RUNS,
+        LOST_RUNS,

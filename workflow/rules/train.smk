@@ -22,5 +22,7 @@ rule train:
         JOBS.train(ARMS[wildcards.arm], int(wildcards.seed), output[0])
 
 
-# Targets ask for these by name. Snakemake would not miss a deleted one that is already summarised.
-RUNS = [file for name in ARMS for file in runs_of(name)]
+# Snakemake would not miss a deleted run that is already summarised, so targets name those.
+# To name all runs would cost it time that grows as their number squared.
+is_built = any(map(os.path.exists, [result("tables"), result("work/summaries")]))
+LOST_RUNS = [run for name in ARMS for run in runs_of(name) if is_built and not os.path.exists(run)]

@@ -17,12 +17,13 @@ def lighten(workflow: Any) -> None:
 
     # To choose each job it would list all that are left, and its sample would ignore priorities.
     urgent = {job for job in dag.needrun_jobs() if job.rule.priority}
-    some, scheduler.subsample = scheduler.subsample, None
+    scheduler.subsample = None
 
     class Light(type(scheduler)):  # type: ignore[misc]
         @property
         def open_jobs(self) -> list[Any]:
-            return [*urgent.intersection(dag.ready_jobs), *islice(dag.ready_jobs, some)]
+            others = (job for job in dag.ready_jobs if job not in urgent)
+            return [*urgent.intersection(dag.ready_jobs), *islice(others, workflow.cores)]
 
         @property
         def remaining_jobs(self) -> list[Any]:

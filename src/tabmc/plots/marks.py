@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator, SymmetricalLogLocator
@@ -20,20 +19,7 @@ def band(axes: Axes, x: Any, rows: pd.DataFrame, colour: str, name: str = "", **
     values = rows[columns].to_numpy(float)
     centre, low, high = np.where(np.isfinite(values), values, np.nan).T
     axes.fill_between(np.asarray(x), low, high, color=colour, alpha=0.18, linewidth=0)
-    drawn = np.cumsum(np.isnan(centre))  # a gap is left as a gap
-    labels = {"xlabel": axes.get_xlabel(), "ylabel": axes.get_ylabel()}
-    axes.set(xlabel="x", ylabel="y")  # or seaborn would lay out every tick, to choose its own
-    sns.lineplot(
-        x=np.asarray(x),
-        y=centre,
-        units=drawn,
-        estimator=None,
-        color=colour,
-        ax=axes,
-        legend=False,
-        **line,
-    )
-    axes.set(**labels)
+    axes.plot(np.asarray(x), centre, color=colour, mec="white", mew=0.75, **line)
 
 
 def against_exact(axes: Axes, x: Any, rows: pd.DataFrame, colour: str, name: str) -> None:

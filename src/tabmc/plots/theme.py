@@ -91,7 +91,8 @@ class Figure(figure.Figure):
             "svg": {"Creator": SIGNATURE, "Date": None},
             "pdf": {"Creator": SIGNATURE, "CreationDate": None},
         }[kind]
-        self.savefig(content := io.BytesIO(), format=kind, metadata=metadata)
+        quickly: Any = {"pil_kwargs": {"compress_level": 2}} if kind == "png" else {}
+        self.savefig(content := io.BytesIO(), format=kind, metadata=metadata, **quickly)
         return content.getvalue()
 
     def settle(self) -> None:
