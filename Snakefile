@@ -1,6 +1,5 @@
 """Train, aggregate, draw and render. The rules only wire together the jobs in tabmc.build."""
 
-import gc
 import os
 import re
 
@@ -11,9 +10,10 @@ from tabmc.build.provenance import provenance, quarto_version
 from tabmc.build.scheduler import lighten
 from tabmc.build.stamps import contents_hash
 from tabmc.build.start import open_study
+from tabmc.build.workers import collect_seldom
 from tabmc.plots.fonts import find_cjk_font
 
-gc.set_threshold(50_000)  # most objects are the libraries' or the plan's, and live to the end
+collect_seldom()
 
 # tabmc reads study files itself: Snakemake's YAML 1.1 takes the name `on` for a boolean.
 given = workflow.config_settings

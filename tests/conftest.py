@@ -1,7 +1,13 @@
+import compileall
 import os
 import shutil
 
 import pytest
+
+
+def pytest_configure(config):
+    """Tests start some 200 processes, and many containers tell Python to keep no bytecode."""
+    compileall.compile_dir(config.rootpath / "src", quiet=2)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -3,10 +3,7 @@ cores: all
 # take longer than the job.
 force-use-threads: true
 scheduler: greedy
-scheduler-subsample: 32
 drop-metadata: true
-# Short runs cannot fill the cores by themselves, so the experiments go beside them, one at a time.
-resources: [experiments=1]
 # Stamp files say what is stale, even after .snakemake/ is deleted. Snakemake's checksums would
 # overrule them: it keeps one for each spelling of a path, and so takes old results for current.
 rerun-triggers: mtime

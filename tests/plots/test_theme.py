@@ -56,7 +56,7 @@ def test_a_band_leaves_a_gap_where_a_value_is_missing_and_keeps_the_axis_label()
     curve = pd.DataFrame({"centre": [1, 2, np.inf, 4, 5], "low": 0, "high": 6})
     band(axes, range(5), curve, BLUE)
     name_line(axes, "Its name")
-    assert [list(line.get_ydata()) for line in axes.lines] == [[1, 2], [4, 5]]
+    np.testing.assert_equal([line.get_ydata() for line in axes.lines], [[1, 2, np.nan, 4, 5]])
     assert (axes.get_xlabel(), axes.get_ylabel()) == ("Episodes", "")
     assert [(text.xy, text.get_color()) for text in axes.texts] == [((4, 5), BLUE)]
 

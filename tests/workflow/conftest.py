@@ -90,8 +90,8 @@ class Project:
         return {file: file.stat().st_mtime_ns for file in self.results.glob("runs/*/*/seed-*")}
 
     @contextmanager
-    def started(self, *arguments, cores=2, room=None):
-        """`room` is the size that no file may exceed."""
+    def started(self, *arguments, cores=1, room=None):
+        """Each core costs a worker's imports. `room` is the size that no file may exceed."""
         arguments = [*map(str, arguments), "--cores", str(cores), "--configfile", self.study]
         reader, output = FORKS.Pipe(duplex=False)
         names = {"root": self.root, "environment": self.environment, "room": room}
@@ -152,7 +152,7 @@ def built(tmp_path_factory):
     project.git("init", "--quiet")
     project.git("add", ".")
     project.git("commit", "--quiet", "--message", "Start")
-    project.build("accept")
+    project.build("accept", cores=2)
     return project
 
 

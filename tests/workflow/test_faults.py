@@ -35,7 +35,7 @@ def test_a_build_killed_in_mid_write_resumes_to_the_same_bytes(
     partial = output.with_name(f".partial-{output.name}")
     partial.parent.mkdir(parents=True)
     os.mkfifo(partial)  # the job that opens it waits there
-    with unbuilt.started("tables") as command:
+    with unbuilt.started("tables", cores=2) as command:
         unbuilt.wait_until(lambda: steps_done(unbuilt, steps), command)
         if output.suffix == ".csv":
             unbuilt.wait_until(output.with_name("runs.csv").exists, command)
@@ -69,7 +69,7 @@ def test_a_running_build_keeps_others_out_and_stops_on_ctrl_c(unbuilt):
     endless = "{method: on-policy, episodes: 1e8, epsilon: 0, ties: first, max_steps: 10000}"
     unbuilt.edit(unbuilt.study, "  weighted:", f"  endless: {endless}\n  # weighted:")
     unbuilt.edit(unbuilt.study, "seeds: 3", "seeds: 1")
-    with unbuilt.started("tables") as command:
+    with unbuilt.started("tables", cores=2) as command:
         unbuilt.wait_until(lambda: steps_done(unbuilt, 1), command)
         stamps = unbuilt.contents("work/stamps/**/*.txt")
         assert "in use by another build" in unbuilt.fail("--dry-run", "--config", "gamma=0.9")

@@ -6,7 +6,7 @@ pytestmark = pytest.mark.xdist_group("workflow")
 
 
 def test_the_scheduler_has_the_parts_that_we_change_and_the_log_is_brief(project):
-    parts = "job_rate_limiter.timespan", "subsample", "open_jobs", "remaining_jobs"
+    parts = "job_rate_limiter.timespan", "running.isdisjoint", "open_jobs", "remaining_jobs"
     parts = [*(f"scheduler.{part}" for part in parts), "persistence.started", "dag.ready_jobs"]
     probe = "".join(f"    assert workflow.{part}\n" for part in parts)
     project.edit("Snakefile", "onstart:\n", f"onstart:\n{probe}")

@@ -42,9 +42,13 @@ def test_one_more_seed_trains_only_that_seed(project):
     assert project.plan("--config", "seeds=4") == EVERYTHING | {"train": 2}
 
 
-def test_a_deleted_run_is_trained_again(project):
+@pytest.mark.parametrize("with_it", [[], ["tables"], ["work/summaries"]], ids=str)
+def test_a_deleted_run_is_trained_again(project, with_it):
     (project.results / "runs/ledge/soft/seed-1.npz").unlink()
-    assert project.plan("tables") == {"train": 1, "summarise": 1, "gather": 1}
+    for folder in with_it:
+        shutil.rmtree(project.results / folder)
+    summaries = 2 if "work/summaries" in with_it else 1
+    assert project.plan("tables") == {"train": 1, "summarise": summaries, "gather": 1}
 
 
 def test_a_dry_run_with_other_settings_costs_nothing_afterwards(project):

@@ -29,9 +29,6 @@ for name, (function, names) in ARTICLE["experiments"].items():
             [table(name) for name in names],
         params:
             job=f"experiment/{name}",
-        priority: 1
-        resources:
-            experiments=1,
         run:
             JOBS.run(params.job, output)
 

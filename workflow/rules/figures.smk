@@ -31,9 +31,6 @@ rule fonts:
     output:
         regular=result("work/fonts/{use}-regular.ttf"),
         bold=result("work/fonts/{use}-bold.ttf"),
-    priority: 1
-    resources:
-        experiments=1,
     run:
         JOBS.run(f"fonts/{wildcards.use}", output)
 

@@ -4,6 +4,7 @@ No flag turns off what is changed here, and none of it is public. pyproject.toml
 version, and tests/workflow/test_snakemake.py fails if these parts change.
 """
 
+from collections import deque
 from itertools import islice
 from typing import Any
 
@@ -15,15 +16,22 @@ def lighten(workflow: Any) -> None:
     # Outputs appear whole or not at all, so none needs a file that marks it as incomplete.
     workflow.persistence.started = lambda *_: None
 
-    # To choose each job it would list all that are left, and its sample would ignore priorities.
-    urgent = {job for job in dag.needrun_jobs() if job.rule.priority}
-    scheduler.subsample = None
+    # To choose each job it would list all that are left. It gets the next few runs, arm by arm.
+    # Short runs take turns at the interpreter, so other jobs go beside them, on half the cores.
+    jobs = sorted(dag.needrun_jobs(), key=lambda job: (-job.priority, str(job.output)))
+    runs = deque(job for job in jobs if job.rule.name == "train")
+    others = set(jobs) - set(runs)
 
     class Light(type(scheduler)):  # type: ignore[misc]
         @property
         def open_jobs(self) -> list[Any]:
-            others = (job for job in dag.ready_jobs if job not in urgent)
-            return [*urgent.intersection(dag.ready_jobs), *islice(others, workflow.cores)]
+            while runs and runs[0] not in dag.ready_jobs:
+                runs.popleft()
+            if not runs:
+                return list(dag.ready_jobs)
+            room = max((workflow.cores + 1) // 2 - len(others & self.running), 0)
+            ready = sorted(others & dag.ready_jobs, key=lambda job: -job.priority)
+            return [*ready[:room], *dag.ready_jobs.intersection(islice(runs, 2 * workflow.cores))]
 
         @property
         def remaining_jobs(self) -> list[Any]:

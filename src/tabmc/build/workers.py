@@ -3,6 +3,7 @@
 Snakemake's own threads would take turns at the interpreter, and matplotlib is not thread-safe.
 """
 
+import atexit
 import gc
 import multiprocessing
 import os
@@ -50,10 +51,16 @@ def work(
     return None if outputs else result
 
 
+def collect_seldom() -> None:
+    """Most objects in a build are the libraries' or the plan's, and live until it exits."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+
+
 def _prepare() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it without a traceback
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    gc.set_threshold(50_000)  # most objects here are the libraries', and live to the end
+    collect_seldom()
 
 
 def _exit_with_parent() -> None:
