@@ -4,7 +4,6 @@ No flag turns off what is changed here, and none of it is public. pyproject.toml
 version, and tests/workflow/test_snakemake.py fails if these parts change.
 """
 
-from collections import deque
 from itertools import islice
 from typing import Any
 
@@ -19,19 +18,19 @@ def lighten(workflow: Any) -> None:
     # To choose each job it would list all that are left. It gets the next few runs, arm by arm.
     # Short runs take turns at the interpreter, so other jobs go beside them, on half the cores.
     jobs = sorted(dag.needrun_jobs(), key=lambda job: (-job.priority, str(job.output)))
-    runs = deque(job for job in jobs if job.rule.name == "train")
-    others = set(jobs) - set(runs)
+    runs, next_runs = (job for job in jobs if job.rule.name == "train"), set[Any]()
+    others = {job for job in jobs if job.rule.name != "train"}
 
     class Light(type(scheduler)):  # type: ignore[misc]
         @property
         def open_jobs(self) -> list[Any]:
-            while runs and runs[0] not in dag.ready_jobs:
-                runs.popleft()
-            if not runs:
+            next_runs.intersection_update(dag.ready_jobs)
+            next_runs.update(islice(runs, workflow.cores - len(next_runs)))
+            if not next_runs:
                 return list(dag.ready_jobs)
             room = max((workflow.cores + 1) // 2 - len(others & self.running), 0)
             ready = sorted(others & dag.ready_jobs, key=lambda job: -job.priority)
-            return [*ready[:room], *dag.ready_jobs.intersection(islice(runs, 2 * workflow.cores))]
+            return [*ready[:room], *next_runs]
 
         @property
         def remaining_jobs(self) -> list[Any]:
