@@ -74,10 +74,8 @@ def test_several_targets_share_one_reading_of_the_log(tabmc, monkeypatch):
 @pytest.mark.parametrize(
     "flag", ["--gamma", "--baseline", "--behaviour", "--episode-length", "--plot"]
 )
-def test_a_second_value_does_not_replace_the_first(tabmc, capsys, flag):
-    with pytest.raises(SystemExit, match="2"):
-        tabmc(*TICKETS, flag, "0", flag, "1")
-    assert f"{flag} is given twice" in capsys.readouterr().err
+def test_a_second_value_does_not_replace_the_first(tabmc, flag):
+    assert tabmc(*TICKETS, flag, "0", flag, "1") == (2, "", f"tabmc: {flag} is given twice\n")
 
 
 @pytest.mark.parametrize(

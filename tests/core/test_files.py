@@ -1,8 +1,9 @@
 import os
+from pathlib import Path
 
 import pytest
 
-from tabmc.core.files import atomic, project_root, read_text, write_if_changed
+from tabmc.core.files import project_root, read_text, write_file, write_if_changed
 from tabmc.errors import InputError
 
 
@@ -39,30 +40,32 @@ def test_a_missing_file_or_a_folder_is_named(path):
         read_text(path, 10**6)
 
 
-def test_a_file_appears_only_once_it_is_whole(tmp_path):
-    path = tmp_path / "new" / "run.npz"
-    with atomic(path) as partial:
-        partial.write_text("whole")
-        assert not path.exists()
-        assert partial.suffix == ".npz"  # NumPy and matplotlib go by it
-    assert path.read_text() == "whole"
+def test_a_file_appears_only_once_it_is_whole(tmp_path, monkeypatch):
+    path, write, existed = tmp_path / "new" / "run.npz", Path.write_bytes, []
+    monkeypatch.setattr(Path, "write_bytes", lambda *a: (write(*a), existed.append(path.exists())))
+    write_file(path, "whole")
+    assert (existed, path.read_text()) == ([False], "whole")
 
 
-def test_an_interrupted_write_leaves_the_old_file_and_nothing_else(path):
-    path.write_text("old")
-    with pytest.raises(KeyboardInterrupt), atomic(path) as partial:
-        partial.write_text("half")
+def test_an_interrupted_write_leaves_the_old_file_and_nothing_else(path, monkeypatch):
+    def write_half(file, _):
+        file.write_text("half")
         raise KeyboardInterrupt
+
+    path.write_text("old")
+    monkeypatch.setattr(Path, "write_bytes", write_half)
+    with pytest.raises(KeyboardInterrupt):
+        write_file(path, "whole")
     assert path.read_text() == "old"
     assert list(path.parent.iterdir()) == [path]
 
 
 def test_unchanged_content_keeps_its_modification_time(path):
-    assert write_if_changed(path, "é")
+    write_if_changed(path, "é")
     os.utime(path, (1000, 1000))
-    assert not write_if_changed(path, "é".encode())
+    write_if_changed(path, "é".encode())
     assert path.stat().st_mtime == 1000
-    assert write_if_changed(path, "e")
+    write_if_changed(path, "e")
     assert path.read_text() == "e"
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from tabmc.api.policy import policy
 from tabmc.api.predict import predict
 from tabmc.build.tables import as_part
-from tabmc.errors import InputError
+from tabmc.errors import blamed_on
 from tabmc.study.model import Prediction
 from tabmc.worlds.kinds import build_world
 from tabmc.worlds.world import WorldSettings
@@ -13,7 +13,7 @@ from tabmc.worlds.world import WorldSettings
 
 def compare(name: str, asked: Prediction, settings: WorldSettings, seeds: int, base: int) -> str:
     world = replace(build_world(settings), name=asked.environment)
-    try:
+    with blamed_on(asked.origin):
         target = policy(world, asked.target, asked.target_epsilon)
         behaviour = policy(world, asked.behaviour, asked.behaviour_epsilon)
         errors = predict(
@@ -25,6 +25,4 @@ def compare(name: str, asked: Prediction, settings: WorldSettings, seeds: int, b
             clip=asked.clip,
             base_seed=base,
         ).errors
-    except InputError as error:
-        raise InputError(f"{asked.origin}: {error}") from None
     return as_part({"predictions": errors.assign(prediction=name)[["prediction", *errors]]})

@@ -12,7 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from tabmc.core.files import write_file
+from tabmc.core.files import as_bytes, write_file
 from tabmc.errors import InputError
 
 FORMAT = 1
@@ -30,8 +30,7 @@ class Receipts:
 
     def write(self, file: Path, content: str | bytes) -> None:
         """The receipt comes first, so that a kill leaves no file of ours without one."""
-        content = content.encode() if isinstance(content, str) else content
-        write_file(self._receipt(file), _receipt_for(content))
+        write_file(self._receipt(file), _receipt_for(as_bytes(content)))
         write_file(file, content)
 
     def is_ours(self, file: Path) -> bool:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tabmc.build.runfile import write_run
 from tabmc.core.streams import stream
-from tabmc.errors import InputError
+from tabmc.errors import blamed_on
 from tabmc.learners.train import train
 from tabmc.study.model import Arm
 from tabmc.worlds.kinds import build_world
@@ -13,8 +13,6 @@ from tabmc.worlds.kinds import build_world
 
 def train_seed(arm: Arm, seed: int, output: Path, between_calls: Callable[[int], None]) -> None:
     rng = stream(arm.base_seed, arm.environment, seed)
-    try:
+    with blamed_on(f"{arm.algorithm} on {arm.environment}, seed {seed}"):
         result = train(build_world(arm.world).mdp, arm.method, rng, between_calls)
-    except InputError as error:
-        raise InputError(f"{arm.algorithm} on {arm.environment}, seed {seed}: {error}") from None
     write_run(output, result, arm, seed)

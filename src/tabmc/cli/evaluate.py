@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import argparse
 import json
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tabmc.cli.parser import Parser
 from tabmc.core.files import write_file
 from tabmc.errors import InputError
 
@@ -40,100 +42,51 @@ examples:
 """
 
 
-class _Once(argparse.Action):
-    """Refuses a second value, which argparse would put in place of the first."""
-
-    def __call__(
-        self,
-        parser: argparse.ArgumentParser,
-        options: argparse.Namespace,
-        value: object,
-        flag: str | None = None,
-    ) -> None:
-        if getattr(options, self.dest) not in (None, value):
-            parser.error(f"{flag} is given twice")
-        setattr(options, self.dest, value)
-
-
-def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
-    parser = commands.add_parser(
-        "evaluate",
-        help="estimate a policy's value from a log, and say whether to trust it",
-        description=_DESCRIPTION,
-        epilog=_EPILOG,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+def register(new: Callable[..., Parser]) -> Parser:
+    summary = "estimate a policy's value from a log, and say whether to trust it"
+    parser = new("evaluate", help=summary, description=_DESCRIPTION, epilog=_EPILOG)
+    forms = "also .parquet, .jsonl, compressed, or - for standard input"
+    parser.add("log LOG.csv", f"the logged steps; {forms}")
+    target = "the policy to evaluate; may be repeated"
+    parser.add("--target POLICY.csv", target, action="append", required=True)
+    parser.add(
+        "--baseline POLICY.csv",
+        "say whether the target is better than this policy; `logged` is the one that acted",
     )
-    parser.add_argument(
-        "log",
-        metavar="LOG.csv",
-        help="the logged steps; also .parquet, .jsonl, compressed, or - for standard input",
-    )
-    parser.add_argument(
-        "--target",
-        metavar="POLICY.csv",
-        action="append",
-        required=True,
-        help="the policy to evaluate; may be repeated",
-    )
-    parser.add_argument(
-        "--baseline",
-        metavar="POLICY.csv",
-        action=_Once,
-        help="say whether the target is better than this policy; `logged` is the one that acted",
-    )
-    parser.add_argument(
+    parser.add(
         "--markov",
-        action="store_true",
-        help="you assert that the logged state is all that matters for what follows; adds a "
+        "you assert that the logged state is all that matters for what follows; adds a "
         "model's estimate, which copes with long episodes and needs no probabilities",
     )
-    parser.add_argument(
-        "--behaviour",
-        "--behavior",
-        metavar="POLICY.csv",
-        action=_Once,
-        help="the policy that acted, if the log has no behaviour_prob column",
+    parser.add(
+        "--behaviour --behavior POLICY.csv",
+        "the policy that acted, if the log has no behaviour_prob column",
     )
-    parser.add_argument(
-        "--gamma", metavar="G", type=float, action=_Once, help="the discount, 0 to 1 (default: 1)"
-    )
-    parser.add_argument(
-        "--column",
-        metavar="ROLE=NAME",
-        action="append",
-        default=[],
-        help="the log's heading for a role: episode, env, step, state, action, reward, "
+    parser.add("--gamma G", "the discount, 0 to 1 (default: 1)", type=float)
+    parser.add(
+        "--column ROLE=NAME",
+        "the log's heading for a role: episode, env, step, state, action, reward, "
         "behaviour_prob, next_state, done, terminated, truncated, episode_start, is_last or "
         "step_mask; ROLE= or ignore=NAME ignores a column; may be repeated",
+        action="append",
+        default=[],
     )
-    parser.add_argument(
-        "--episode-length",
-        metavar="N",
-        type=int,
-        action=_Once,
-        help="an episode ends after N rows, for a log without episode ids",
-    )
-    parser.add_argument(
-        "--after-end",
-        choices=("episode", "reset", "padding"),
-        action=_Once,
-        help="what follows an end flag, where the log leaves it in doubt: a new episode, "
+    length = "an episode ends after N rows, for a log without episode ids"
+    parser.add("--episode-length N", length, type=int)
+    parser.add(
+        "--after-end {episode,reset,padding}",
+        "what follows an end flag, where the log leaves it in doubt: a new episode, "
         "a vector environment's reset row, or padding",
+        choices=("episode", "reset", "padding"),
     )
-    parser.add_argument(
-        "--plot",
-        metavar="FILE",
-        type=Path,
-        action=_Once,
-        help="draw the estimates and the weights, as .png, .svg or .pdf",
-    )
-    parser.add_argument(
+    plot = "draw the estimates and the weights, as .png, .svg or .pdf"
+    parser.add("--plot FILE", plot, type=Path)
+    parser.add(
         "--json",
-        action="store_true",
-        help="print JSON: estimate and interval (or null), verdict, reasons, advice, episodes, "
+        "print JSON: estimate and interval (or null), verdict, reasons, advice, episodes, "
         "ess, estimates, intervals and the other diagnostics",
     )
-    parser.set_defaults(execute=execute)
+    return parser
 
 
 def execute(options: argparse.Namespace) -> None:

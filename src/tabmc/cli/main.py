@@ -1,29 +1,25 @@
 """Parse the command line and hand over. Each command imports what it needs only when it runs."""
 
-import argparse
 import os
 import sys
 from collections.abc import Sequence
 
 from tabmc.cli import evaluate, run, solve
+from tabmc.cli.parser import Parser
 from tabmc.errors import InputError
-
-COMMANDS = (run, solve, evaluate)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(
-        prog="tabmc", description="Tabular Monte Carlo, checked against exact answers."
-    )
+    parser = Parser(prog="tabmc", description="Tabular Monte Carlo, checked against exact answers.")
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
-    for command in COMMANDS:
-        command.register(commands)
-    options, unknown = parser.parse_known_args(arguments)
-    if "passed_on" in options:
-        options.passed_on = unknown
-    elif unknown:
-        parser.error(f"unrecognized arguments: {' '.join(unknown)}")
+    for command in (run, solve, evaluate):
+        command.register(commands.add_parser).set_defaults(execute=command.execute)
     try:
+        options, unknown = parser.parse_known_args(arguments)
+        if "passed_on" in options:
+            options.passed_on = unknown
+        elif unknown:
+            parser.error(f"unrecognized arguments: {' '.join(unknown)}")
         options.execute(options)
         sys.stdout.flush()
     except BrokenPipeError:  # as with `| head`; Python would flush, and complain, again at exit

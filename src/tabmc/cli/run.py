@@ -5,10 +5,12 @@ from __future__ import annotations
 import argparse
 import io
 import re
+from collections.abc import Callable
 from contextlib import closing, redirect_stderr
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tabmc.cli.parser import Parser
 from tabmc.errors import InputError
 from tabmc.study.handover import snakemake_arguments
 
@@ -53,34 +55,20 @@ _ASKS_SNAKEMAKE = re.compile(
 _PRODUCTS = (".csv", ".svg", ".png", ".html", ".pdf", ".npz")
 
 
-def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
-    parser = commands.add_parser(
+def register(new: Callable[..., Parser]) -> Parser:
+    parser = new(
         "run",
         help="train, draw and write the report of a study",
         usage="tabmc run [-h] [STUDY.yaml] [snakemake arguments]",
         description=_DESCRIPTION,
         epilog=_EPILOG,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    parser.add_argument(
-        "-C",
-        "--config",
-        nargs="+",
-        action="extend",
-        default=[],
-        metavar="KEY=VALUE",
-        help="change a key of the study",
-    )
-    parser.add_argument(
-        "--configfile",
-        "--configfiles",
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="a further study file, whose keys win",
-    )
-    parser.set_defaults(execute=execute, passed_on=[])
+    parser.add("-C --config KEY=VALUE", "change a key of the study", nargs="+", action="extend")
+    further = "a further study file, whose keys win"
+    parser.add("--configfile --configfiles FILE", further, action="append")
+    parser.set_defaults(config=[], configfile=[], passed_on=[])
+    return parser
 
 
 def execute(options: argparse.Namespace) -> None:

@@ -1,14 +1,14 @@
 """`tabmc solve`: the exact value of a world, and its best policy."""
 
-from __future__ import annotations
-
 import argparse
 import ast
 import json
 import math
+from collections.abc import Callable
 from typing import Any
 
-from tabmc.errors import InputError, NoFiniteValue
+from tabmc.cli.parser import Parser
+from tabmc.errors import InputError, blamed_on
 
 _DESCRIPTION = """\
 Print a world's best expected return from the start, computed exactly and with
@@ -33,57 +33,46 @@ examples:
   tabmc solve FrozenLake-v1 --option map_name=8x8 --gamma 0.99 --json
 """
 
-_FLAGS = {
-    "gamma": ("G", "the discount, 0 to 1 (default: 1)"),
-    "epsilon": ("E", "find the best policy that acts at random with probability E (default: 0)"),
-    "start": ("S", "start in this state: its label, or ROW,COLUMN on a grid"),
-    "slip": ("P", "a move on a map goes to each side with probability P/2 (default: 0)"),
-    "legend": (
-        "L",
-        "what other symbols in a map file mean, such as 'w=#,-=.,a=S,g=G'; "
-        "write --legend=L if L starts with -",
-    ),
-    "option": ("KEY=VALUE", "an argument of a Gymnasium environment; may be repeated"),
-}
 
-
-def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
-    parser = commands.add_parser(
-        "solve",
-        help="print the exact value and best policy of a world",
-        description=_DESCRIPTION,
-        epilog=_EPILOG,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
-    parser.add_argument(
-        "env",
-        metavar="ENV",
-        help="article (the tutorial's cliff), textbook (Sutton & Barto's), blackjack, a map file, "
+def register(new: Callable[..., Parser]) -> Parser:
+    summary = "print the exact value and best policy of a world"
+    parser = new("solve", help=summary, description=_DESCRIPTION, epilog=_EPILOG)
+    parser.add(
+        "env ENV",
+        "article (the tutorial's cliff), textbook (Sutton & Barto's), blackjack, a map file, "
         "a transition table, or a Gymnasium id such as Taxi-v4",
     )
-    for name, (metavar, meaning) in _FLAGS.items():
-        parser.add_argument(f"--{name}", metavar=metavar, help=meaning, action="append")
-    parser.add_argument(
+    parser.add("--gamma G", "the discount, 0 to 1 (default: 1)")
+    parser.add(
+        "--epsilon E", "find the best policy that acts at random with probability E (default: 0)"
+    )
+    parser.add("--start S", "start in this state: its label, or ROW,COLUMN on a grid")
+    parser.add("--slip P", "a move on a map goes to each side with probability P/2 (default: 0)")
+    parser.add(
+        "--legend L",
+        "what other symbols in a map file mean, such as 'w=#,-=.,a=S,g=G'; "
+        "write --legend=L if L starts with -",
+    )
+    option = "an argument of a Gymnasium environment; may be repeated"
+    parser.add("--option KEY=VALUE", option, action="append", default=[])
+    parser.add(
         "--json",
-        action="store_true",
-        help="print JSON: optimal_value, goal_probability, policy (a grid's rows of arrows), "
+        "print JSON: optimal_value, goal_probability, policy (a grid's rows of arrows), "
         "actions (by state, if it is no grid), notes and the settings",
     )
-    parser.set_defaults(execute=execute)
+    return parser
 
 
 def execute(options: argparse.Namespace) -> None:
     from tabmc.api.solve import solve
     from tabmc.api.world import world as open_world
-    from tabmc.core.settings import SHARE
+    from tabmc.core.settings import SHARE, read
 
     settings = _settings(options)
-    epsilon = settings.pop("epsilon", 0)
+    epsilon = read("epsilon", settings.pop("epsilon", 0), SHARE)
     world = open_world(options.env, **settings)
-    try:
+    with blamed_on(options.env):
         best = solve(world, epsilon)
-    except NoFiniteValue as error:
-        raise InputError(f"{options.env}: {error}") from None
     if not options.json:
         return print(best.as_text())
     answer = {
@@ -102,15 +91,11 @@ def execute(options: argparse.Namespace) -> None:
 
 def _settings(options: argparse.Namespace) -> dict[str, Any]:
     """Only the flags that were given, so that one which does not apply is refused."""
-    given = {name: values for name in _FLAGS if (values := getattr(options, name))}
-    pairs = [_option(text) for text in given.pop("option", [])]
-    for name, values in given.items():
-        if len(values) > 1:
-            raise InputError(f"--{name} is given twice")
-    if len(dict(pairs)) < len(pairs):
+    given = {name: vars(options)[name] for name in ("gamma", "epsilon", "start", "slip", "legend")}
+    if len(pairs := dict(map(_option, options.option))) < len(options.option):
         raise InputError("--option: a key is given twice")
-    settings = {name: value for name, [value] in given.items()}
-    return settings | ({"options": dict(pairs)} if pairs else {})
+    given["options"] = pairs or None
+    return {name: value for name, value in given.items() if value is not None}
 
 
 def _option(text: str) -> tuple[str, Any]:

@@ -1,7 +1,5 @@
 """Reading what users give, writing without ever leaving half a file, and finding our own."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from tabmc.errors import InputError
@@ -27,39 +25,29 @@ def read_text(path: Path, max_bytes: int) -> str:
         raise InputError(f"{path}, line {line}: not UTF-8 text; save it as UTF-8") from None
 
 
-@contextmanager
-def atomic(path: str | Path) -> Iterator[Path]:
-    """Give a path to write to, which becomes `path` only if the block succeeds."""
+def write_file(path: str | Path, content: str | bytes) -> None:
+    """The file appears whole, or else stays as it was."""
     path = Path(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     # A fixed name, so that the next attempt overwrites what a killed one left.
     partial = path.with_name(f".partial-{path.name}")
     try:
-        yield partial
+        partial.write_bytes(as_bytes(content))
         partial.replace(path)
     except OSError as error:
-        if error.filename in (None, str(partial)):  # a full disk names no file
-            error.filename = str(path)
+        error.filename = str(path)  # a full disk names no file
         raise
     finally:
         partial.unlink(missing_ok=True)
 
 
-def write_file(path: str | Path, content: str | bytes) -> None:
-    with atomic(path) as partial:
-        partial.write_bytes(_as_bytes(content))
-
-
 def holds(path: str | Path, content: str | bytes) -> bool:
-    return Path(path).is_file() and Path(path).read_bytes() == _as_bytes(content)
+    return Path(path).is_file() and Path(path).read_bytes() == as_bytes(content)
 
 
-def write_if_changed(path: str | Path, content: str | bytes) -> bool:
-    """Write `content` unless the file already has it, and say whether it was written."""
-    changed = not holds(path, content)
-    if changed:
+def write_if_changed(path: str | Path, content: str | bytes) -> None:
+    if not holds(path, content):
         write_file(path, content)
-    return changed
 
 
 def explain(error: Exception) -> str:
@@ -69,5 +57,5 @@ def explain(error: Exception) -> str:
     return str(error)
 
 
-def _as_bytes(content: str | bytes) -> bytes:
+def as_bytes(content: str | bytes) -> bytes:
     return content.encode() if isinstance(content, str) else content

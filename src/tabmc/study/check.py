@@ -1,11 +1,8 @@
 """Refuse, before any job starts, a study whose worlds or policies would make one fail."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from tabmc.api.policy import covered_pair, policy, refuse_endless
 from tabmc.api.predict import MAX_EPISODES
-from tabmc.errors import InputError
+from tabmc.errors import InputError, blamed_on
 from tabmc.learners.train import check_size
 from tabmc.scoring.aims import optimum
 from tabmc.scoring.places import plotted_states
@@ -17,14 +14,14 @@ from tabmc.worlds.world import World
 def check_study(study: Study) -> None:
     for place in study.environments.values():
         for point, settings in place.worlds.items():
-            with _blamed_on(described(place.origin, point)):
+            with blamed_on(described(place.origin, point)):
                 world = build_world(settings)
                 if study.arms_on(place.name):
                     check_size(world.mdp)
                     optimum(world.mdp)
                     plotted_states(world, place.states)
     for asked in study.predictions.values():
-        with _blamed_on(asked.origin):
+        with blamed_on(asked.origin):
             world = build_world(study.environments[asked.environment].world)
             _check_prediction(asked, world, study.seeds)
 
@@ -36,11 +33,3 @@ def _check_prediction(asked: Prediction, world: World, seeds: int) -> None:
     behaviour = policy(world, asked.behaviour, asked.behaviour_epsilon)
     _, chances = covered_pair(world, target, behaviour)
     refuse_endless(world, chances, "behaviour", "and Monte Carlo needs whole episodes")
-
-
-@contextmanager
-def _blamed_on(origin: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{origin}: {error}") from None

@@ -13,7 +13,7 @@ import numpy as np
 from tabmc.core.arrays import Floats
 from tabmc.core.mdp import MDP, Outcome
 from tabmc.core.settings import as_typed, readers
-from tabmc.errors import InputError
+from tabmc.errors import InputError, blamed_on
 from tabmc.worlds.kinds import KINDS, Kind, is_file
 from tabmc.worlds.maps import MAX_CELLS
 from tabmc.worlds.world import DIRECTIONS, World, WorldSettings, with_goals
@@ -96,10 +96,8 @@ def _read(wrapped: Any, name: str, gamma: float, start: str | None = None) -> Wo
                 "give env.unwrapped if the table is what you mean"
             )
         layer = getattr(layer, "env", env)
-    try:
+    with blamed_on(name):
         mdp = with_goals(MDP.from_outcomes(table, _start(env, len(table), start), gamma))
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
     world = World(mdp, range(mdp.n_states), range(mdp.n_actions))
     if limit := getattr(getattr(wrapped, "spec", None), "max_episode_steps", None):
         note = f"Its time limit of {limit:,} steps is ignored: values are for unlimited episodes."

@@ -9,7 +9,7 @@ import pandas as pd
 
 from tabmc.core.arrays import Floats, Ints
 from tabmc.core.policies import uniform
-from tabmc.errors import InputError
+from tabmc.errors import InputError, blamed_on
 from tabmc.reading.labels import look_up, tidied
 from tabmc.reading.policy import SUM_TOLERANCE, read_policy
 from tabmc.reading.table import Column, Table, as_text
@@ -27,10 +27,8 @@ def fit_policy(world: World, source: Any, role: str = "policy") -> Floats:
     elif isinstance(source, str | PathLike):
         source, role = _from_table(world, source, role), str(source)
     is_rule = callable(source) or isinstance(source, Mapping | pd.Series)
-    try:
+    with blamed_on(role):
         return _completed(world, (_from_rule if is_rule else _from_array)(world, source))
-    except InputError as error:
-        raise InputError(f"{role}: {error}") from None
 
 
 def _has_our_labels(world: World, frame: pd.DataFrame) -> bool:
