@@ -16,6 +16,7 @@ rule train:
         JOBS.stamp("train/{arm}"),
     output:
         result(r"runs/{arm}/seed-{seed,\d+}.npz"),
+    # Other jobs go first when they are ready, so that they overlap with training.
     priority: -1
     # Inside a Slurm submission, Snakemake would otherwise start itself anew for each run in turn.
     localrule: workflow.remote_exec
